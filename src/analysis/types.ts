@@ -1,0 +1,73 @@
+import type { Bill, Outlook, PriceOverrides } from '../cache/types.ts';
+import type { Chain } from '../chain/types.ts';
+import type { Capture } from '../model/capture.ts';
+import type { Finding, RuleName, Severity } from '../model/finding.ts';
+import type { Block } from '../model/item.ts';
+
+export interface AnalysisOptions {
+  readonly prices?: PriceOverrides;
+}
+
+/** Findings with one root cause. */
+export interface FindingGroup {
+  /** Rule and cause. Stable as records arrive, and safe in a URL. */
+  readonly key: string;
+  readonly rule: RuleName;
+  readonly cause: string | null;
+  /** That of its worst finding. */
+  readonly severity: Severity;
+  /** Worst severity first, then in capture order. */
+  readonly findings: readonly Finding[];
+  readonly wastedTokens: number;
+  /** Of the findings whose price is known; null when none is. */
+  readonly wastedDollars: number | null;
+}
+
+/** Everything that is known about a capture. Lists with one entry per exchange share its index. */
+export interface Analysis {
+  readonly capture: Capture;
+  readonly chain: Chain;
+  readonly outlooks: readonly Outlook[];
+  readonly bills: readonly Bill[];
+  /** In capture order. */
+  readonly findings: readonly Finding[];
+  /** By severity, then by cost. */
+  readonly groups: readonly FindingGroup[];
+  /** The estimate for one block, anchored on reported usage where there is some. */
+  readonly tokensOf: (block: Block) => number;
+}
+
+/** Totals for a capture, or for some of its exchanges. */
+export interface Summary {
+  readonly exchanges: number;
+  readonly threads: number;
+  /** Groups with a warning or an error. */
+  readonly problems: number;
+  readonly wastedTokens: number;
+  readonly wastedDollars: number | null;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** Of the exchanges whose price is known; null when none is. */
+  readonly dollars: number | null;
+  /** Billed exchanges with no known price, and those with no reported usage. */
+  readonly unpriced: number;
+  readonly estimated: number;
+  /** Over the exchanges that report cache reads; null when none does. */
+  readonly cachedShare: number | null;
+  /** What that share could be with the cache findings mended. */
+  readonly possibleCachedShare: number | null;
+  readonly simulated: boolean;
+}
+
+/** One prompt on a token scale. The four parts add up to its input. */
+export interface Strip {
+  readonly read: number;
+  /** Could have been read, and was not, by the client's doing. */
+  readonly lost: number;
+  readonly repeated: number;
+  readonly fresh: number;
+  /** The token at which the prefix breaks. */
+  readonly breakAt: number | null;
+  /** No usage was reported. */
+  readonly estimated: boolean;
+}

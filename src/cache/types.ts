@@ -1,0 +1,109 @@
+import type { Origin } from '../chain/types.ts';
+import type { Block, Item } from '../model/item.ts';
+import type { Family } from './families.ts';
+
+export type BreakCause =
+  | 'volatile-text'
+  | 'instructions-edited'
+  | 'tools-reordered'
+  | 'tools-changed'
+  | 'key-order'
+  | 'history-trimmed'
+  | 'history-edited'
+  | 'setting-changed'
+  | 'compaction'
+  | 'reasoning-dropped';
+
+/** A place where a prompt stops matching its baseline's. */
+export interface Difference {
+  readonly cause: BreakCause;
+  /** Into this request's body. Null when the place is in inherited history. */
+  readonly pointer: string | null;
+  /** The first differing character of the block's text. */
+  readonly offset: number;
+  /** The differing line or value, in the baseline and here. The user's own text. */
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface PrefixBreak extends Difference {
+  /** Tokens of the prompt that come before the break. */
+  readonly atToken: number;
+  /** Breaks that lie behind the first, and would show once it is mended. */
+  readonly later: readonly Difference[];
+}
+
+/** Why an intact prefix was not read, or would not be. */
+export interface CacheMiss {
+  readonly cause: 'key-changed' | 'expired' | 'no-breakpoint' | 'bad-breakpoint' | 'unexplained';
+  /** For `bad-breakpoint`. */
+  readonly flaw?: 'after-changing-text' | 'too-many' | 'lifetime-order' | 'beyond-look-back';
+  /** For `expired`: the time since the prefix was last used, and the lifetime that it had. */
+  readonly idleMs?: number;
+  readonly lifetimeMs?: number;
+  readonly lostTokens: number;
+}
+
+/** What the cache could do for one exchange, and what stood in its way. Plain data; every figure is an estimate. */
+export interface Outlook {
+  readonly family: Family;
+  /** What was taken on trust about this model and host. */
+  readonly assumptions: readonly string[];
+  /** From the request and earlier exchanges, never from its own response. On a best-effort cache, `cached` is "up to". */
+  readonly expected: { readonly input: number; readonly cached: number; readonly written: number };
+  /** What it could have read had the client kept the prefix and marked it. */
+  readonly couldRead: number;
+  /** The exchange whose prompt it is compared with: its parent, or for a root an earlier request with its head. */
+  readonly baseline: number | null;
+  readonly break: PrefixBreak | null;
+  /** Tokens that the break cost. 0 when the provider read through it. */
+  readonly lostToBreak: number;
+  readonly miss: CacheMiss | null;
+  /** Tokens of the context that are second copies: sent again now, or inherited from an earlier resend. */
+  readonly repeatedTokens: number;
+}
+
+/** One block of a prompt, in the order in which the model reads it. */
+export interface PromptEntry {
+  readonly block: Block;
+  readonly item: Item;
+  readonly section: 'tools' | 'system' | 'history';
+  readonly origin: Origin;
+  /** Into this request's body; null for what was inherited. */
+  readonly pointer: string | null;
+  readonly tokens: number;
+  /** Why the model did not see it after all. */
+  readonly omitted: 'deferred' | 'billing-header' | 'earlier-reasoning' | 'compacted' | null;
+  /** The index of the entry of which this is a needless copy. */
+  readonly copyOf: number | null;
+}
+
+/** US dollars per million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly read: number;
+  readonly write: number;
+  /** Writes with the longer lifetime. */
+  readonly longWrite: number;
+  readonly output: number;
+}
+
+/** The user's own prices, by model name. A missing cache price follows from the input price. */
+export type PriceOverrides = Readonly<Record<string, Pick<Price, 'input' | 'output'> & Partial<Price>>>;
+
+export interface TokenSplit {
+  readonly uncached: number;
+  readonly written: number;
+  readonly read: number;
+  readonly output: number;
+}
+
+/** What one exchange was billed. */
+export interface Bill {
+  /** `expected`: no usage was reported, so the input is an estimate. `none`: rejected, or nothing is known. */
+  readonly basis: 'reported' | 'expected' | 'none';
+  readonly tokens: TokenSplit;
+  /** Null when the model's price is unknown. */
+  readonly dollars: TokenSplit | null;
+  readonly price: Price | null;
+}

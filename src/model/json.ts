@@ -1,0 +1,40 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+// Captured JSON can hold anything, so fields are read through these and never cast.
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const asArray = (value: unknown): Json[] => (Array.isArray(value) ? value : []);
+export const asString = (value: unknown): string | null => (typeof value === 'string' ? value : null);
+export const asNumber = (value: unknown): number | null =>
+  typeof value === 'number' && Number.isFinite(value) ? value : null;
+
+/** The value at a path of keys, or undefined where the path leaves the objects. */
+export function dig(value: Json | undefined, ...path: string[]): Json | undefined {
+  return path.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+}
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function omit(object: JsonObject, ...keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+export function sortKeys(object: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** One spelling for all values that are equal as JSON. */
+export function canonicalJson(value: Json | undefined): string {
+  return JSON.stringify(value ?? null, (_, inner) => (isObject(inner) ? sortKeys(inner) : inner));
+}

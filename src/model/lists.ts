@@ -1,0 +1,27 @@
+/** The element at an index that the caller knows to be in range. */
+export function at<T>(list: readonly T[], index: number): T {
+  const element = list[index];
+  if (element === undefined) throw new RangeError(`No element ${index} in a list of ${list.length}`);
+  return element;
+}
+
+export function sumOf<T>(list: Iterable<T>, measure: (element: T) => number): number {
+  let total = 0;
+  for (const element of list) total += measure(element);
+  return total;
+}
+
+export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = create();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function groupBy<T, K>(list: Iterable<T>, keyOf: (element: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const element of list) getOrAdd(groups, keyOf(element), () => []).push(element);
+  return groups;
+}

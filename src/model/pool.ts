@@ -1,0 +1,74 @@
+import { scrubJson } from './credentials.ts';
+import type { Block, Item, Slot } from './item.ts';
+import type { Json } from './json.ts';
+import { getOrAdd } from './lists.ts';
+import { Numbering } from './numbering.ts';
+import type { Api } from './record.ts';
+
+export type BlockDraft = Pick<Block, 'kind' | 'role' | 'type'> & Partial<Omit<Block, 'seen'>>;
+
+/** The items of one API and slot. The same JSON can mean something else in another. */
+interface Shelf {
+  bySpelling: Map<number, Item>;
+  byObject: WeakMap<object, Item>;
+  lastText: { value: string; item: Item } | null;
+}
+
+const encoder = new TextEncoder();
+export const byteLength = (text: string): number =>
+  /[\u0080-\uffff]/.test(text) ? encoder.encode(text).length : text.length;
+
+/** Stores each distinct item once. It only grows, so captures can share one. */
+export class Pool {
+  readonly items: Item[] = [];
+  readonly #shelves = new Map<string, Shelf>();
+  readonly #texts = new Numbering();
+  readonly #seen = new Numbering();
+  readonly #shared = new Map<number, Json>();
+
+  intern(api: Api, slot: Slot, value: Json, describe: (value: Json) => BlockDraft[]): Item {
+    const shelf = getOrAdd(this.#shelves, api + slot, () => ({
+      bySpelling: new Map(),
+      byObject: new WeakMap(),
+      lastText: null,
+    }));
+    const isReference = typeof value === 'object' && value !== null;
+    const known = isReference ? shelf.byObject.get(value) : shelf.lastText?.value === value && shelf.lastText.item;
+    if (known) return known;
+
+    const clean = scrubJson(value);
+    const spelling = JSON.stringify(clean);
+    const item = getOrAdd(shelf.bySpelling, this.#texts.of(spelling), () => {
+      const blocks = describe(clean).map((draft) => this.#complete(draft));
+      const seen = this.#seen.of(blocks.map((block) => block.seen).join());
+      const added = { id: this.items.length, seen, api, slot, value: clean, bytes: byteLength(spelling), blocks };
+      this.items.push(added);
+      return added;
+    });
+    if (isReference) shelf.byObject.set(value, item);
+    else if (typeof value === 'string') shelf.lastText = { value, item };
+    return item;
+  }
+
+  /** One copy, less credentials, of a value that many calls repeat, such as an output schema or headers. */
+  share<T extends Json>(value: T): T {
+    const clean = scrubJson(value);
+    return getOrAdd(this.#shared, this.#texts.of(JSON.stringify(clean)), () => clean) as T;
+  }
+
+  /** Equal for equal texts. */
+  numberOf(text: string): number {
+    return this.#texts.of(text);
+  }
+
+  #complete(draft: BlockDraft): Block {
+    const { kind, role, type, text = '', opaque = null, name = null, id = null, callId = null } = draft;
+    // One reasoning item can arrive under several ciphertexts, so its ID speaks for it. A reference has only its ID.
+    const byId = (kind === 'reasoning' || kind === 'reference') && id !== null;
+    const content = byId ? id : `${this.#texts.of(text)} ${opaque === null ? '' : this.#texts.of(opaque)}`;
+    const speaker = role === 'developer' ? 'system' : role;
+    const seen = this.#seen.of(`${kind} ${speaker} ${name} ${callId} ${content}`);
+    const { path = '', marker = null, deferred = false } = draft;
+    return { seen, kind, role, type, text, opaque, name, id, callId, path, marker, deferred };
+  }
+}

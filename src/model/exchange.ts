@@ -105,6 +105,8 @@ export interface Exchange {
   readonly endedAt: number | null;
   readonly scope: Scope;
   readonly ids: Readonly<AppIds> & { readonly request: string | null };
+  /** Whom the call is for, by the field that says so: `user`, `metadata.tenant_id`… */
+  readonly owners: Readonly<Record<string, string>>;
   readonly fidelity: Fidelity;
   /** Only on fidelity `structure`. */
   readonly promptFacts: PromptFacts | null;

@@ -1,0 +1,107 @@
+import type { Capture, CaptureSource, ConversationEdit } from '../model/capture.ts';
+import type { Exchange } from '../model/exchange.ts';
+import { Pool } from '../model/pool.ts';
+import type { HttpRecord, Skipped, TrafficRecord } from '../model/record.ts';
+import { readConversationEdit, type UnplacedEdit } from './conversations.ts';
+import { readExchange } from './exchange.ts';
+import { completeWithPoll, type Poll, readPoll } from './polls.ts';
+import { callsOnSocket } from './socket.ts';
+
+type Event = { time: number } & ({ exchange: Exchange } | { edit: UnplacedEdit });
+
+/** Turns records, one at a time, into a capture. It keeps no record, only pooled items. */
+export class CaptureBuilder {
+  readonly #pool: Pool;
+  readonly #events: Event[] = [];
+  readonly #polls = new Map<string, Poll>();
+  readonly #keyCounts = new Map<string, number>();
+  readonly #sources: CaptureSource[];
+  readonly #skipped: Skipped[];
+  /** A record with no time stays behind the one before it. */
+  #lastTime = Number.MIN_SAFE_INTEGER;
+
+  constructor(base: Partial<Capture> = {}) {
+    this.#pool = base.pool ?? new Pool();
+    this.#sources = [...(base.sources ?? [])];
+    this.#skipped = [...(base.skipped ?? [])];
+    const edits = (base.conversationEdits ?? []).toReversed();
+    const placeEditsBefore = (index: number): void => {
+      for (let edit = edits.at(-1); edit && edit.afterExchanges <= index; edit = edits.at(-1)) {
+        this.#events.push({ time: this.#lastTime, edit });
+        edits.pop();
+      }
+    };
+    for (const [index, exchange] of (base.exchanges ?? []).entries()) {
+      placeEditsBefore(index);
+      this.#place(exchange);
+    }
+    placeEditsBefore(Number.POSITIVE_INFINITY);
+  }
+
+  beginSource(source: CaptureSource): void {
+    this.#sources.push(source);
+  }
+
+  /** Takes any record; what is no model traffic is ignored. */
+  add(record: TrafficRecord): void {
+    const connection = `${this.#sources.length}.${this.#events.length}`;
+    try {
+      for (const call of record.kind === 'socket' ? callsOnSocket(record, connection) : [record]) this.#addHttp(call);
+    } catch (error) {
+      // A stack overflow: a RangeError, or Firefox's InternalError.
+      if (!(error instanceof Error && /RangeError|InternalError/.test(error.name))) throw error;
+      this.skip({ where: record.where, reason: 'Its JSON is nested too deeply to read.' });
+    }
+  }
+
+  skip(skipped: Skipped): void {
+    this.#skipped.push(skipped);
+  }
+
+  finish(): Capture {
+    const exchanges: Exchange[] = [];
+    const conversationEdits: ConversationEdit[] = [];
+    for (const event of this.#events.toSorted((a, b) => a.time - b.time)) {
+      if ('edit' in event) {
+        conversationEdits.push({ ...event.edit, afterExchanges: exchanges.length });
+        continue;
+      }
+      const poll = this.#polls.get(event.exchange.response?.id ?? '');
+      exchanges.push(poll ? completeWithPoll(event.exchange, poll) : event.exchange);
+    }
+    return { pool: this.#pool, exchanges, conversationEdits, sources: [...this.#sources], skipped: [...this.#skipped] };
+  }
+
+  #addHttp(record: HttpRecord): void {
+    const method = record.method.toUpperCase();
+    const edit = readConversationEdit(this.#pool, record, method);
+    const poll = readPoll(this.#pool, record, method);
+    if (edit) {
+      this.#lastTime = record.startedAt ?? this.#lastTime;
+      this.#events.push({ time: this.#lastTime, edit });
+    } else if (poll) {
+      if (!this.#polls.has(poll.responseId)) this.#polls.set(poll.responseId, poll);
+    } else if (method === 'POST') {
+      const exchange = readExchange(this.#pool, record, Math.max(0, this.#sources.length - 1));
+      if (exchange) this.#place(exchange);
+    }
+  }
+
+  #place(exchange: Exchange): void {
+    let { key } = exchange;
+    for (let count = this.#keyCounts.get(key) ?? 0; this.#keyCounts.has(key); count++) {
+      key = `${exchange.key}-${count + 1}`;
+      this.#keyCounts.set(exchange.key, count + 1);
+    }
+    this.#keyCounts.set(key, 0);
+    this.#lastTime = exchange.startedAt ?? this.#lastTime;
+    this.#events.push({ time: this.#lastTime, exchange: key === exchange.key ? exchange : { ...exchange, key } });
+  }
+}
+
+export function captureOf(records: Iterable<TrafficRecord>, pool?: Pool): Capture {
+  const builder = new CaptureBuilder({ pool });
+  builder.beginSource({ name: 'Traffic', format: 'Records' });
+  for (const record of records) builder.add(record);
+  return builder.finish();
+}

@@ -1,0 +1,62 @@
+import type { Block, Role } from '../model/item.ts';
+import { asObject, asString, canonicalJson, isObject, type Json, type JsonObject, omit } from '../model/json.ts';
+import type { BlockDraft } from '../model/pool.ts';
+
+const MARKER_FIELDS = ['cache_control', 'prompt_cache_breakpoint'];
+const UNSEEN_FIELDS = ['id', 'status', 'created_by', ...MARKER_FIELDS];
+const MEDIA_TYPE = /image|file|audio|video|document|screenshot/;
+
+export function roleOf(role: Json | undefined): Role {
+  if (role === 'system' || role === 'developer' || role === 'assistant' || role === 'tool') return role;
+  return role === 'function' ? 'tool' : 'user';
+}
+
+export function markerOf(part: JsonObject): Block['marker'] {
+  const marker = part.cache_control ?? part.prompt_cache_breakpoint;
+  return isObject(marker) ? { ttl: asString(marker.ttl) } : null;
+}
+
+/** An object that we cannot read field by field, in one spelling and without what the model never sees. */
+export function visibleJson(object: JsonObject): string {
+  const filled = Object.entries(omit(object, ...UNSEEN_FIELDS)).filter(([, value]) => value !== null);
+  return canonicalJson(Object.fromEntries(filled));
+}
+
+export const asText = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
+
+/** One part of a message's content. */
+export function partBlock(value: Json, role: Role, path: string): BlockDraft {
+  if (typeof value === 'string') return { kind: 'text', role, type: 'text', text: value, path };
+  const part = asObject(value);
+  const type = asString(part.type) ?? 'unknown';
+  const shared = { role, type, path, marker: markerOf(part) };
+  const text = asString(part.text) ?? asString(part.refusal);
+  if (text !== null) return { ...shared, kind: 'text', text };
+  if (!MEDIA_TYPE.test(type)) return { ...shared, kind: 'other', text: visibleJson(part) };
+  const fileName = asString(part.filename) ?? asString(part.title) ?? asString(asObject(part.file).filename);
+  const data = visibleJson(part.detail === 'auto' ? omit(part, 'detail') : part);
+  return { ...shared, kind: 'media', text: `[${type}${fileName ? ` ${fileName}` : ''}]`, opaque: data };
+}
+
+/** A message's `content`, a string or a list of parts. Empty text is nothing to the model. */
+export function contentBlocks(content: Json | undefined, role: Role, readPart = partBlock): BlockDraft[] {
+  if (content === undefined || content === null) return [];
+  const blocks = Array.isArray(content)
+    ? content.map((part, index) => readPart(part, role, `/content/${index}`))
+    : [readPart(content, role, '/content')];
+  return blocks.filter((block) => block.kind !== 'text' || block.text !== '');
+}
+
+/** A tool's result, which stays one block however many parts it has. */
+export function resultContent(content: Json | undefined): Pick<Block, 'text' | 'opaque' | 'marker'> {
+  if (!Array.isArray(content) && !MEDIA_TYPE.test(`${asObject(content).type}`)) {
+    return { text: asText(content), opaque: null, marker: null };
+  }
+  const parts = contentBlocks(content, 'tool');
+  return {
+    text: parts.map((part) => part.text).join('\n'),
+    opaque: parts.flatMap((part) => part.opaque ?? []).join('\n') || null,
+    marker: parts.findLast((part) => part.marker)?.marker ?? null,
+  };
+}

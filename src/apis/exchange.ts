@@ -1,0 +1,65 @@
+import { scrubHeaders, scrubUrl } from '../model/credentials.ts';
+import type { Exchange } from '../model/exchange.ts';
+import { shortHash } from '../model/hash.ts';
+import { asNumber, asString, isObject, parseJson } from '../model/json.ts';
+import type { Pool } from '../model/pool.ts';
+import type { Api, HttpRecord } from '../model/record.ts';
+import { apiOfRequest, apiOfResponse, apiOfUrl, pathOf } from './detect.ts';
+import { readIdentity, readScope } from './identity.ts';
+import { readRequest } from './request.ts';
+import { type Answer, decodeAnswer, readReply } from './response.ts';
+
+// These take a body shaped like a model call's, and generate nothing.
+const NOT_A_MODEL_CALL = /\/(count_tokens|input_tokens|embeddings|moderations|batches|cancel|speech|tokenize)$/;
+
+function apiOfAnswer(answer: Answer): Api | null {
+  if ('events' in answer) return answer.events.map(apiOfResponse).find(Boolean) ?? null;
+  return 'body' in answer ? apiOfResponse(answer.body) : null;
+}
+
+/** The exchange that a POST makes, or null if it is no model call. Its key is not yet unique. */
+export function readExchange(pool: Pool, record: HttpRecord, source: number): Exchange | null {
+  const path = pathOf(record.url);
+  if (NOT_A_MODEL_CALL.test(path)) return null;
+  const sent = typeof record.requestBody === 'string' ? parseJson(record.requestBody) : record.requestBody;
+  const answer = decodeAnswer(record);
+  // A chat site's own backend also takes `messages`; a model call names its model.
+  const namesModel = !record.url || (isObject(sent) && ('model' in sent || 'anthropic_version' in sent));
+  const api = apiOfUrl(record.url) ?? record.api ?? apiOfAnswer(answer) ?? (namesModel ? apiOfRequest(sent) : null);
+  if (!api) return null;
+
+  const status = record.status || null;
+  const request = isObject(sent) ? readRequest(pool, api, sent) : null;
+  const { response, outcome } = readReply(pool, api, answer, status);
+  const url = scrubUrl(record.url);
+  const requestHeaders = scrubHeaders(record.requestHeaders ?? {});
+  const responseHeaders = scrubHeaders(record.responseHeaders ?? {});
+  const startedAt = asNumber(record.startedAt);
+  const duration = asNumber(record.durationMs) ?? -1;
+  const unparsed =
+    !request && record.requestBody ? ['The request body is not valid JSON; it may have been cut off.'] : [];
+  return {
+    key: shortHash(`${startedAt} ${response?.id} ${status} ${request?.input.length} ${request?.input.at(-1)?.bytes}`),
+    api,
+    compacts: path.endsWith('/compact') || response?.fields.object === 'response.compaction',
+    model: asString(request?.fields.model) ?? asString(response?.fields.model),
+    outcome,
+    request,
+    response,
+    status,
+    url,
+    requestHeaders,
+    responseHeaders,
+    socket: record.socket ?? null,
+    startedAt,
+    endedAt: startedAt !== null && duration >= 0 ? startedAt + duration : null,
+    scope: readScope(url, requestHeaders, responseHeaders),
+    ...readIdentity(request?.fields ?? {}, requestHeaders, responseHeaders, record.ids),
+    fidelity: record.fidelity ?? 'wire',
+    promptFacts: record.promptFacts ?? null,
+    simulated: record.simulated === true || response?.fields.simulated === true,
+    source,
+    where: record.where,
+    notes: record.notes?.length ? record.notes : unparsed,
+  };
+}

@@ -1,0 +1,70 @@
+import type { Exchange, Scope } from '../model/exchange.ts';
+import { asObject, asString, type Json, type JsonObject, parseJson } from '../model/json.ts';
+import type { AppIds, Headers } from '../model/record.ts';
+import { hostOf } from './detect.ts';
+
+const OWNER_NAME = /^(x|app|end)?(user|tenant|customer|account)(id|uuid)?$/;
+const SESSION_NAME = /^(x|helicone|xclaudecode)?(session|thread|chat|conversation)(id|uuid)?$/;
+// Codex puts its thread ID in x-client-request-id, so that header names no operation.
+const OPERATION_NAME = /^x?(operationid|idempotencykey)$/;
+
+const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+const idText = (value: Json | undefined): string | null =>
+  typeof value === 'number' ? String(value) : asString(value) || null;
+
+function findId(name: RegExp, ...places: JsonObject[]): string | null {
+  for (const place of places) {
+    for (const key in place) if (name.test(plainName(key)) && idText(place[key])) return idText(place[key]);
+  }
+  return null;
+}
+
+/** Claude Code packs its device, account and session into `metadata.user_id`, as JSON or joined by underscores. */
+function metadataOf(fields: JsonObject): JsonObject {
+  const metadata = asObject(fields.metadata);
+  const packed = asString(metadata.user_id) ?? '';
+  const inner = asObject(packed.startsWith('{') && parseJson(packed));
+  const [, user = inner.account_uuid || inner.device_id, session = inner.session_id] =
+    /^(user_.*)_session_(.+)$/.exec(packed) ?? [];
+  return session ? { ...metadata, user_id: user, session_id: session } : metadata;
+}
+
+export function readIdentity(
+  fields: JsonObject,
+  requestHeaders: Headers,
+  responseHeaders: Headers,
+  logged: Partial<AppIds> = {},
+): Pick<Exchange, 'ids' | 'owners'> {
+  const metadata = metadataOf(fields);
+  const owners: Record<string, string> = {};
+  const addOwner = (field: string, value: Json | undefined): void => {
+    const id = idText(value);
+    if (id) owners[field] = id;
+  };
+  addOwner('user', fields.user ?? logged.user);
+  addOwner('safety_identifier', fields.safety_identifier);
+  for (const key in metadata) if (OWNER_NAME.test(plainName(key))) addOwner(`metadata.${key}`, metadata[key]);
+
+  const places = [metadata, requestHeaders, asObject(fields.client_metadata)];
+  const ids = {
+    request: responseHeaders['x-request-id'] ?? responseHeaders['request-id'] ?? null,
+    session: logged.session ?? findId(SESSION_NAME, ...places),
+    user: logged.user ?? Object.values(owners)[0] ?? findId(OWNER_NAME, requestHeaders),
+    operation: logged.operation ?? findId(OPERATION_NAME, ...places),
+  };
+  return { ids, owners };
+}
+
+/** The headers must be scrubbed already: the credential is its fingerprint. */
+export function readScope(url: string, request: Headers, response: Headers): Scope {
+  return {
+    host: hostOf(url),
+    organization:
+      request['openai-organization'] ??
+      response['openai-organization'] ??
+      response['anthropic-organization-id'] ??
+      null,
+    project: request['openai-project'] ?? response['openai-project'] ?? null,
+    credential: request.authorization ?? request['x-api-key'] ?? request['api-key'] ?? null,
+  };
+}

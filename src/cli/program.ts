@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { registerExport } from './export-command.ts';
+import { registerServe } from './serve-command.ts';
+
+export function createProgram(): Command {
+  const manifest = new URL('../../../package.json', import.meta.url);
+  const { version, description }: { version: string; description: string } = JSON.parse(readFileSync(manifest, 'utf8'));
+  const program = new Command('turnlens')
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .helpCommand(true)
+    .showHelpAfterError('Add --help for usage and examples.')
+    .exitOverride();
+  registerServe(program);
+  registerExport(program);
+  return program;
+}

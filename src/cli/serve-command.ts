@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { openFiles } from './files.ts';
+import { examples, portOption } from './options.ts';
+import { APP_PORT, createAppServer } from './server/app-server.ts';
+import { openInBrowser } from './server/browser.ts';
+import { Feed } from './server/feed.ts';
+import { listen } from './server/listen.ts';
+import { colors, print } from './terminal.ts';
+
+async function serve(paths: string[], options: { port?: number; open: boolean }): Promise<void> {
+  const files = (await openFiles(paths)).map(({ name, content }) => ({
+    name: basename(name),
+    size: content.size,
+    read: (from: number) => content.slice(from).stream(),
+  }));
+  const origin = await listen(createAppServer(new Feed(files)), {
+    named: options.port,
+    usual: APP_PORT,
+    flag: '--port',
+  });
+  print(`Turnlens is at ${colors.cyan(`${origin}/`)}\n${colors.dim('Nothing leaves this machine. Ctrl-C stops it.')}`);
+  if (options.open) await openInBrowser(`${origin}/`);
+}
+
+export function registerServe(program: Command): void {
+  program
+    .argument('[files...]', 'captures to open in the app, as one')
+    .addOption(portOption('--port', 'the port of the app', APP_PORT))
+    .option('--no-open', 'do not start a browser')
+    .addHelpText(
+      'after',
+      examples(
+        'turnlens                          open the app',
+        'turnlens support-bot.har          open it on a capture',
+        'turnlens check support-bot.har    print the findings',
+        'turnlens help record              more on one command',
+      ),
+    )
+    .action(serve);
+}

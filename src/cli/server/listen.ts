@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import type { IncomingMessage, Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { reasonOf, UsageError } from '../failure.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+/** The user's `named` port must be the one used. Without it, any port will do when the `usual` one is busy. */
+export interface PortChoice {
+  readonly named: number | undefined;
+  readonly usual: number;
+  /** The option that names it, for the message. */
+  readonly flag: string;
+}
+
+/** Listens on loopback only, and gives the server's origin. */
+export async function listen(server: Server, { named, usual, flag }: PortChoice): Promise<string> {
+  try {
+    await once(server.listen(named ?? usual, LOOPBACK), 'listening');
+  } catch (error) {
+    if (named === undefined) return listen(server, { named: 0, usual, flag });
+    const isBusy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    const problem = isBusy ? 'is already in use' : `cannot be used (${reasonOf(error)})`;
+    throw new UsageError(`Port ${named} ${problem}. Choose another with ${flag}, or leave it out to get a free one.`);
+  }
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+}
+
+/** A web page can point its own name at 127.0.0.1, but its requests then carry that name as their Host. */
+export const isAddressedToLoopback = ({ headers }: IncomingMessage): boolean =>
+  /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? '');

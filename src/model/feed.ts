@@ -1,0 +1,26 @@
+// What the command's server tells the app that it serves.
+
+/** The page has a meta tag of this name, holding the feed's address, only when there is something to open. */
+export const FEED_META = 'turnlens-feed';
+
+export interface FeedFile {
+  readonly name: string;
+  /** Relative to the page. `?from=N` leaves out the first N bytes. */
+  readonly url: string;
+  /** The bytes that can be read now. A recording grows by whole lines. */
+  readonly size: number;
+}
+
+/** Sent as a server-sent event on connecting, and again on each change. */
+export interface FeedState {
+  /** Differs from one run of the command to the next, as they may use the same port. */
+  readonly run: string;
+  readonly files: readonly FeedFile[];
+  /** Set when the one file is being written by the recorder. */
+  readonly recorder: {
+    readonly baseUrl: string;
+    readonly upstream: string;
+    /** Why the latest call could not be saved. */
+    readonly problem: string | null;
+  } | null;
+}

@@ -1,0 +1,72 @@
+import type { ConversationEdit } from '../model/capture.ts';
+import { type Exchange, outputOf } from '../model/exchange.ts';
+import { getOrAdd } from '../model/lists.ts';
+import { extend, without } from './history.ts';
+import type { History } from './types.ts';
+
+/** A client may go on at the closing event, a moment before the capture sees the connection end. */
+export const CLOSING_GRACE_MS = 250;
+
+export interface ConversationState {
+  history: History | null;
+  /** The last exchange that completed on it. */
+  last: number | null;
+  complete: boolean;
+}
+
+interface Turn {
+  exchange: Exchange;
+  index: number;
+  context: History;
+  /** The context and then the output. */
+  after: History;
+}
+
+/** What each conversation holds, as exchanges complete on it and the client edits it. */
+export class Conversations {
+  readonly #states = new Map<string, ConversationState & { running: Turn[] }>();
+
+  /** The conversation as a request that starts at this time finds it. */
+  stateAt(conversationId: string, time: number | null): ConversationState {
+    const state = this.#state(conversationId);
+    const hasEnded = ({ exchange: { endedAt } }: Turn): boolean =>
+      time === null || endedAt === null || endedAt <= time + CLOSING_GRACE_MS;
+    const ended = state.running.filter(hasEnded).sort((a, b) => (a.exchange.endedAt ?? 0) - (b.exchange.endedAt ?? 0));
+    state.running = state.running.filter((turn) => !hasEnded(turn));
+    for (const { exchange, index, context, after } of ended) {
+      // With no final status, the server may or may not have appended the turn.
+      if (exchange.outcome !== 'final' || !exchange.request || exchange.fidelity === 'structure')
+        state.complete = false;
+      if (exchange.outcome !== 'final') continue;
+      state.last = index;
+      state.history =
+        context.before === state.history
+          ? after
+          : extend(extend(state.history, context.items, context.origin), outputOf(exchange), after.origin);
+    }
+    return state;
+  }
+
+  start(conversationId: string, turn: Turn): void {
+    if (turn.exchange.outcome !== 'rejected') this.#state(conversationId).running.push(turn);
+  }
+
+  apply({ conversationId, action, items, itemId }: ConversationEdit): void {
+    const state = this.stateAt(conversationId, null);
+    const origin = { kind: 'conversation', conversationId } as const;
+    if (action === 'add') state.history = extend(state.history, items, origin);
+    else if (action === 'remove') {
+      const size = state.history?.size;
+      state.history = without(state.history, (item) => item.blocks.some((block) => block.id === itemId));
+      // The server gave an ID to an item that was sent without one, so we cannot tell which is gone.
+      if (state.history?.size === size) state.complete = false;
+    } else if (action === 'create' || !state.complete) {
+      state.history = items.length ? extend(null, items, origin) : null;
+      state.complete = true;
+    }
+  }
+
+  #state(conversationId: string): ConversationState & { running: Turn[] } {
+    return getOrAdd(this.#states, conversationId, () => ({ history: null, last: null, complete: false, running: [] }));
+  }
+}

@@ -1,0 +1,88 @@
+import type { Block, Item } from '../model/item.ts';
+import { at } from '../model/lists.ts';
+import { runsOf } from './history.ts';
+import type { History, Link } from './types.ts';
+
+/** What the server holds for one request, indexed. Places are indexes into the inherited history. */
+export interface Held {
+  readonly items: readonly Item[];
+  /** The first item that the model cannot tell from this one. */
+  placeOf(item: Item): number | undefined;
+  placeOfId(id: string): number | undefined;
+  placeOfCall(callId: string): number | undefined;
+  isAnswered(callId: string): boolean;
+  /** Calls that have no result yet, by call ID. */
+  readonly openCalls: ReadonlyMap<string, Block>;
+}
+
+/** One index that moves along the tree of histories, so that a long chain is indexed once and not once per turn. */
+class HeldCursor implements Held {
+  readonly items: Item[] = [];
+  readonly openCalls = new Map<string, Block>();
+  readonly #places = new Map<number | string, number>();
+  /** The runs that are indexed, each with the length that the undo log had before it. */
+  readonly #runs: Array<{ run: History; undoFrom: number }> = [];
+  readonly #indexed = new Set<History>();
+  readonly #undo: Array<number | string | (() => void)> = [];
+
+  placeOf = (item: Item): number | undefined => this.#places.get(item.seen);
+  placeOfId = (id: string): number | undefined => this.#places.get(`id ${id}`);
+  placeOfCall = (callId: string): number | undefined => this.#places.get(`call ${callId}`);
+  isAnswered = (callId: string): boolean => this.#places.has(`result ${callId}`);
+
+  moveTo(history: History): this {
+    const added = runsOf(history, (run) => this.#indexed.has(run));
+    const shared = added[0] ? added[0].before : history;
+    for (let top = this.#runs.at(-1); top && top.run !== shared; top = this.#runs.at(-1)) {
+      for (const step of this.#undo.splice(top.undoFrom).reverse()) {
+        if (typeof step === 'function') step();
+        else this.#places.delete(step);
+      }
+      this.#indexed.delete(top.run);
+      this.#runs.pop();
+    }
+    this.items.length = shared?.size ?? 0;
+    for (const run of added) {
+      this.#runs.push({ run, undoFrom: this.#undo.length });
+      this.#indexed.add(run);
+      for (const item of run.items) this.#add(item);
+    }
+    return this;
+  }
+
+  #add(item: Item): void {
+    this.#note(item.seen);
+    for (const block of item.blocks) {
+      const { id, callId, kind } = block;
+      if (id) this.#note(`id ${id}`);
+      if (!callId || (kind !== 'call' && kind !== 'result')) continue;
+      this.#note(`${kind} ${callId}`);
+      const wasOpen = this.openCalls.get(callId);
+      this.#undo.push(() => (wasOpen ? this.openCalls.set(callId, wasOpen) : this.openCalls.delete(callId)));
+      if (kind === 'call') this.openCalls.set(callId, block);
+      else this.openCalls.delete(callId);
+    }
+    this.items.push(item);
+  }
+
+  #note(key: number | string): void {
+    if (this.#places.has(key)) return;
+    this.#places.set(key, this.items.length);
+    this.#undo.push(key);
+  }
+}
+
+/** Visits every exchange, parents first and depth first. `held` is good only during its visit. */
+export function visitWithHeld(
+  links: ReadonlyArray<Pick<Link, 'parent' | 'children' | 'inherited'>>,
+  visit: (index: number, held: Held) => void,
+): void {
+  const cursor = new HeldCursor();
+  const nothing = new HeldCursor();
+  const pending = links.flatMap((link, index) => (link.parent === null ? [index] : [])).reverse();
+  for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
+    const { inherited, children } = at(links, index);
+    visit(index, inherited ? cursor.moveTo(inherited) : nothing);
+    for (const child of children.toReversed()) pending.push(child);
+  }
+}

@@ -1,0 +1,32 @@
+import type { Item } from '../model/item.ts';
+import type { History, Origin } from './types.ts';
+
+export function extend(before: History | null, items: readonly Item[], origin: Origin): History {
+  return { before, items, origin, size: (before?.size ?? 0) + items.length };
+}
+
+/** The runs of a history, oldest first, back to the first one that `isKnown` accepts. */
+export function runsOf(history: History | null, isKnown: (run: History) => boolean = () => false): History[] {
+  const runs: History[] = [];
+  for (let run = history; run && !isKnown(run); run = run.before) runs.push(run);
+  return runs.reverse();
+}
+
+export function itemsIn(history: History | null): Array<{ item: Item; origin: Origin }> {
+  return runsOf(history).flatMap(({ items, origin }) => items.map((item) => ({ item, origin })));
+}
+
+export function* newestFirst(history: History | null): Generator<Item> {
+  for (let run = history; run; run = run.before) {
+    for (let index = run.items.length - 1; index >= 0; index--) yield run.items[index] as Item;
+  }
+}
+
+export function without(history: History | null, isRemoved: (item: Item) => boolean): History | null {
+  let kept: History | null = null;
+  for (const run of runsOf(history)) {
+    const items = run.items.filter((item) => !isRemoved(item));
+    kept = run.before === kept && items.length === run.items.length ? run : extend(kept, items, run.origin);
+  }
+  return kept;
+}

@@ -1,0 +1,127 @@
+import type { Capture } from '../model/capture.ts';
+import { type Exchange, outputOf } from '../model/exchange.ts';
+import { type Item, isProviderWritten } from '../model/item.ts';
+import { at, groupBy } from '../model/lists.ts';
+import { ContentIndex } from './content-match.ts';
+import { Conversations } from './conversations.ts';
+import { visitWithHeld } from './held.ts';
+import { extend } from './history.ts';
+import { Outputs } from './outputs.ts';
+import { findRepeats } from './repeats.ts';
+import { ResponseIds } from './response-ids.ts';
+import { strategyOfThread } from './threads.ts';
+import type { Chain, History, Link } from './types.ts';
+
+type Draft = { -readonly [Field in keyof Link]: Link[Field] } & { children: number[] };
+type Ancestry = Pick<
+  Link,
+  'parent' | 'via' | 'skipsTurns' | 'outsideParentId' | 'meantParent' | 'inherited' | 'complete'
+>;
+
+const NO_ANCESTRY: Ancestry = {
+  parent: null,
+  via: null,
+  skipsTurns: false,
+  outsideParentId: null,
+  meantParent: null,
+  inherited: null,
+  complete: true,
+};
+
+const hasPrompt = (exchange: Exchange): boolean => exchange.request !== null && exchange.fidelity !== 'structure';
+
+function declaredStrategy({ request }: Exchange, sent: readonly Item[]): Link['strategy'] {
+  if (request?.parentId) return request.conversationId ? 'mixed' : 'previous-response';
+  if (request?.conversationId) return 'conversation';
+  const replays = sent.some((item) => item.blocks.some((block) => isProviderWritten(block) || block.kind === 'result'));
+  return replays ? 'manual' : 'none';
+}
+
+/** Links exchanges in order, each against the indexes of those before it. */
+class Linker {
+  readonly links: Draft[] = [];
+  readonly conversations = new Conversations();
+  readonly #exchanges: readonly Exchange[];
+  /** What the server holds under each exchange's response ID. */
+  readonly #after: History[] = [];
+  readonly #ids = new ResponseIds();
+  readonly #outputs = new Outputs();
+  readonly #contents: ContentIndex;
+  #threads = 0;
+
+  constructor({ exchanges, pool }: Capture) {
+    this.#exchanges = exchanges;
+    this.#contents = new ContentIndex(pool);
+  }
+
+  add(exchange: Exchange, index: number): void {
+    const sent = this.#outputs.resolve(exchange.request?.input ?? []);
+    const ancestry = this.#ancestryOf(exchange, sent);
+    const context = extend(ancestry.inherited, sent, { kind: 'sent', exchange: index });
+    const unresolved = sent.some((item) => item.blocks[0]?.kind === 'reference');
+    const kin = ancestry.parent ?? ancestry.meantParent;
+    this.links.push({
+      ...ancestry,
+      complete: ancestry.complete && hasPrompt(exchange) && !unresolved,
+      strategy: declaredStrategy(exchange, sent),
+      sent,
+      context,
+      repeats: [],
+      children: [],
+      thread: kin === null ? this.#threads++ : at(this.links, kin).thread,
+    });
+    if (ancestry.parent !== null) at(this.links, ancestry.parent).children.push(index);
+
+    const after = extend(exchange.compacts ? null : context, outputOf(exchange), { kind: 'output', exchange: index });
+    this.#after.push(after);
+    const conversationId = exchange.request?.conversationId;
+    if (conversationId) this.conversations.start(conversationId, { exchange, index, context, after });
+    this.#ids.add(exchange, index);
+    this.#outputs.add(exchange, index);
+    this.#contents.add(exchange, index, context);
+  }
+
+  #ancestryOf(exchange: Exchange, sent: readonly Item[]): Ancestry {
+    const { parentId, conversationId } = exchange.request ?? {};
+    const byId = parentId ? this.#byParentId(exchange, parentId) : null;
+    if (byId && (byId.parent !== null || !conversationId)) return byId;
+    if (!conversationId) return { ...NO_ANCESTRY, ...this.#contents.find(sent) };
+    const { last, history, complete } = this.conversations.stateAt(conversationId, exchange.startedAt);
+    const via = last === null ? null : 'conversation';
+    return { ...NO_ANCESTRY, ...byId, parent: last, via, inherited: history, complete: complete && !byId };
+  }
+
+  #byParentId(exchange: Exchange, parentId: string): Ancestry {
+    const parent = this.#ids.named(parentId);
+    const accepted = exchange.outcome === 'final' || exchange.outcome === 'open';
+    if (parent === null || (at(this.#exchanges, parent).api !== exchange.api && !accepted)) {
+      const meantParent = accepted ? null : this.#ids.meant(parentId);
+      return { ...NO_ANCESTRY, outsideParentId: parentId, meantParent, complete: false };
+    }
+    const complete = at(this.links, parent).complete && at(this.#exchanges, parent).outcome === 'final';
+    return { ...NO_ANCESTRY, parent, via: 'previous-response', inherited: at(this.#after, parent), complete };
+  }
+}
+
+export function linkExchanges(capture: Capture): Chain {
+  const { exchanges } = capture;
+  const linker = new Linker(capture);
+  const edits = groupBy(capture.conversationEdits, (edit) => edit.afterExchanges);
+  for (const [index, exchange] of exchanges.entries()) {
+    for (const edit of edits.get(index) ?? []) linker.conversations.apply(edit);
+    linker.add(exchange, index);
+  }
+
+  const { links } = linker;
+  visitWithHeld(links, (index, held) => {
+    const link = at(links, index);
+    link.repeats = findRepeats(link.sent, held);
+    if (link.repeats.length) link.strategy = 'mixed';
+  });
+  const threads = [...groupBy(links.keys(), (index) => at(links, index).thread).values()].map((members) => ({
+    root: at(members, 0),
+    exchanges: members,
+    strategy: strategyOfThread(members, exchanges, links),
+  }));
+  return { links, threads };
+}

@@ -1,0 +1,34 @@
+import { type Exchange, outputOf } from '../model/exchange.ts';
+
+const SEARCHED_FOR_A_CUT_ID = 200;
+const SHORTEST_TELLING_START = 12;
+
+/** Finds the exchange that a parent ID names, or was meant to name. */
+export class ResponseIds {
+  readonly #byResponseId = new Map<string, number>();
+  readonly #byOtherId = new Map<string, number>();
+  readonly #inOrder: Array<[id: string, index: number]> = [];
+
+  add(exchange: Exchange, index: number): void {
+    const { response, request, ids, outcome } = exchange;
+    for (const id of response?.id ? [response.id, ...response.aliases] : []) {
+      this.#byResponseId.set(id, index);
+      this.#inOrder.push([id, index]);
+    }
+    if (outcome === 'rejected') return;
+    const itemIds = outputOf(exchange).flatMap((item) => item.blocks.map((block) => block.id ?? block.callId));
+    for (const id of [ids.request, request?.conversationId, ...itemIds]) if (id) this.#byOtherId.set(id, index);
+  }
+
+  named(id: string): number | null {
+    return this.#byResponseId.get(id) ?? null;
+  }
+
+  /** For an ID with stray characters, an ID that was cut short, or another ID of the same call. */
+  meant(id: string): number | null {
+    const bare = /resp_[\w-]+/.exec(id)?.[0] ?? id.trim();
+    const whole = this.#byResponseId.get(bare) ?? this.#byResponseId.get(`resp_${bare}`) ?? this.#byOtherId.get(bare);
+    if (whole !== undefined || bare.length < SHORTEST_TELLING_START) return whole ?? null;
+    return this.#inOrder.slice(-SEARCHED_FOR_A_CUT_ID).findLast(([known]) => known.startsWith(bare))?.[1] ?? null;
+  }
+}

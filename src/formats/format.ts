@@ -15,7 +15,7 @@ export interface Row {
 export interface Sample {
   /** The first 64 KB as text. Empty for rows that another format dug out. */
   readonly head: string;
-  /** Up to 200 rows or about 2 MB, and never none. */
+  /** Up to 200 rows or about 1 MB. None only if the list that a format reads `within` is empty or damaged. */
   readonly rows: readonly Row[];
 }
 
@@ -60,7 +60,8 @@ export interface RowFormat extends NamedFormat {
   readonly kind: 'rows';
   /**
    * The dotted path to a list, such as `log.entries`. Its elements are the rows, and the rest of the document is
-   * passed over. Lists on the way are entered. A format with several layouts has one table entry for each.
+   * passed over. Its first key must be in the head. Lists on the way are entered. A format with several layouts has
+   * one table entry for each.
    */
   readonly within?: string;
   /**

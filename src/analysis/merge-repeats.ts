@@ -1,0 +1,76 @@
+import type { Exchange } from '../model/exchange.ts';
+import type { Item } from '../model/item.ts';
+import { canonicalJson } from '../model/json.ts';
+import { getOrAdd } from '../model/lists.ts';
+import { Numbering } from '../model/numbering.ts';
+import { filledFrom, withAnswer } from './merge-halves.ts';
+
+const FIDELITY_RANK = { wire: 0, transcript: 1, structure: 2 };
+const NO_REQUEST_RANK = 3;
+const OUTCOME_RANK = { final: 0, rejected: 0, open: 1, unknown: 2 };
+
+const rankOf = ({ request, fidelity }: Exchange): number => (request ? FIDELITY_RANK[fidelity] : NO_REQUEST_RANK);
+
+/** Gives equal numbers to requests that are equal as JSON. Loggers reorder keys, so spelling does not count. */
+export function requestSigner(): (exchange: Exchange) => number {
+  const numbering = new Numbering();
+  const numbers = new Map<Item, number>();
+  const numberOf = (item: Item): number => getOrAdd(numbers, item, () => numbering.of(canonicalJson(item.value)));
+  return ({ request }) => {
+    if (!request) return -1;
+    const { fields, system, tools, input } = request;
+    return numbering.of(canonicalJson([fields, system && numberOf(system), tools.map(numberOf), input.map(numberOf)]));
+  };
+}
+
+/** What marks a call as the same in two sources, whatever they say of its request. */
+function identitiesOf({ response, ids, status }: Exchange): string[] {
+  if (response?.id) return [`response ${response.id}`];
+  return ids.request ? [`request ${ids.request} ${status}`] : [];
+}
+
+interface Kept {
+  readonly index: number;
+  /** The sources whose copy it stands for. */
+  readonly sources: Set<number>;
+}
+
+/** Empties the slot of each call that another source holds as well or better. */
+export function dropRepeats(slots: Array<Exchange | null>, firstNew: number): void {
+  const sign = requestSigner();
+  const keptByKey = new Map<string, Kept[]>();
+  // A call that has taken one copy from a source never takes another, so each search resumes where the last ended.
+  const searched = new Map<string, number>();
+  const search = (key: string, source: number): Kept | undefined => {
+    const candidates = keptByKey.get(key) ?? [];
+    let position = searched.get(`${source} ${key}`) ?? 0;
+    while (candidates[position]?.sources.has(source)) position++;
+    if (position) searched.set(`${source} ${key}`, position);
+    return candidates[position];
+  };
+
+  const bestFirst = slots
+    .flatMap((exchange, index) => (exchange ? { exchange, index } : []))
+    .sort((a, b) => rankOf(a.exchange) - rankOf(b.exchange) || a.exchange.source - b.exchange.source);
+  for (const { exchange, index } of bestFirst) {
+    const source = Math.max(exchange.source, firstNew - 1);
+    const identities = identitiesOf(exchange);
+    const { startedAt, status, ids, response } = exchange;
+    const moment = response?.id ? [] : [`at ${startedAt} ${status} ${ids.operation} ${response?.error?.message}`];
+    const signature = sign(exchange);
+    const exact = [...identities, ...moment].map((key) => `${key} ${signature}`);
+    // Two bodies as sent that differ are both evidence. A rebuilt or missing one differs by nature.
+    const keys = rankOf(exchange) === FIDELITY_RANK.wire ? exact : [...exact, ...identities];
+    const kept = keys.map((key) => search(key, source)).find(Boolean);
+    const better = kept && slots[kept.index];
+    if (kept && better) {
+      const answered = OUTCOME_RANK[exchange.outcome] < OUTCOME_RANK[better.outcome];
+      slots[kept.index] = answered ? withAnswer(better, exchange) : { ...better, ids: filledFrom(better.ids, ids) };
+      slots[index] = null;
+      kept.sources.add(source);
+    } else {
+      const added = { index, sources: new Set([source]) };
+      for (const key of [...exact, ...identities]) getOrAdd(keptByKey, key, () => []).push(added);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { Capture } from '../model/capture.ts';
+import type { Exchange } from '../model/exchange.ts';
+import { groupBy } from '../model/lists.ts';
+import { joinHalves } from './merge-halves.ts';
+import { dropRepeats, requestSigner } from './merge-repeats.ts';
+
+/** One capture after another, over the same pool. A `CaptureBuilder` then puts the exchanges in order of time. */
+export function appendCapture(first: Capture, second: Capture): Capture {
+  const exchanges = second.exchanges.map((exchange) => ({
+    ...exchange,
+    source: exchange.source + first.sources.length,
+  }));
+  const edits = second.conversationEdits.map((edit) => ({
+    ...edit,
+    afterExchanges: edit.afterExchanges + first.exchanges.length,
+  }));
+  return {
+    pool: first.pool,
+    exchanges: first.exchanges.concat(exchanges),
+    conversationEdits: first.conversationEdits.concat(edits),
+    sources: first.sources.concat(second.sources),
+    skipped: first.skipped.concat(second.skipped),
+  };
+}
+
+/** The edits, less those that an earlier source gave too. Their items have IDs, so a real second edit differs. */
+function distinctEdits(edits: Capture['conversationEdits']): Capture['conversationEdits'] {
+  const seen = new Set<string>();
+  return edits.filter(({ conversationId, action, items, itemId, afterExchanges }) => {
+    const key = JSON.stringify([conversationId, action, itemId, afterExchanges, items.map((item) => item.id)]);
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/**
+ * Counts once each call that several sources hold, and joins a request in one to its response in another.
+ * Sources before `firstNew` were merged already. Nothing is merged within one source: a real retry looks the same.
+ */
+export function mergeSources(capture: Capture, firstNew: number): Capture {
+  if (capture.sources.length < 2) return capture;
+  const slots: Array<Exchange | null> = [...capture.exchanges];
+  joinHalves(slots, firstNew);
+  dropRepeats(slots, firstNew);
+
+  const exchanges: Exchange[] = [];
+  const keptBefore = [0];
+  for (const exchange of slots) keptBefore.push(exchange ? exchanges.push(exchange) : exchanges.length);
+  const edits = capture.conversationEdits.map((edit) => ({
+    ...edit,
+    afterExchanges: keptBefore[edit.afterExchanges] ?? exchanges.length,
+  }));
+  return { ...capture, exchanges, conversationEdits: distinctEdits(edits) };
+}
+
+/**
+ * Calls that two files hold under one response ID with different request bodies, as a client's log and a gateway's
+ * do when something between them rewrites requests. Maps the index of each to that of the other.
+ */
+export function findTwins({ exchanges, sources }: Capture): Map<number, number> {
+  const twins = new Map<number, number>();
+  if (sources.length < 2) return twins;
+  const sign = requestSigner();
+  const whole = [...exchanges.entries()].filter(([, call]) => call.fidelity === 'wire' && call.request);
+  for (const [id, group] of groupBy(whole, ([, exchange]) => exchange.response?.id)) {
+    // An ID that repeats within a file comes from a mock, and says nothing.
+    if (!id || new Set(group.map(([, exchange]) => exchange.source)).size < group.length) continue;
+    for (const [index, exchange] of group) {
+      const twin = group.find(([, other]) => other !== exchange && sign(other) !== sign(exchange));
+      if (twin) twins.set(index, twin[0]);
+    }
+  }
+  return twins;
+}

@@ -1,0 +1,81 @@
+import { hostOf } from '../apis/detect.ts';
+import { namesStoredState } from '../formats/fields.ts';
+import { scrubText } from '../model/credentials.ts';
+import type { UnreadableInput } from '../model/errors.ts';
+import { sumOf } from '../model/lists.ts';
+import type { Skipped, TrafficRecord } from '../model/record.ts';
+import { plural } from '../model/wording.ts';
+
+const MOST_SKIPPED = 1000;
+const HOSTS_NAMED = 3;
+const SKIPPED_NAMED = 3;
+
+/** What happened as one file was read: enough to list what was lost, or to say why nothing was found. */
+export class ReadLog {
+  readonly name: string;
+  /** What stopped the reading early. */
+  failure: UnreadableInput | null = null;
+  /** It held a poll or a conversation edit, which matters to calls in other files. */
+  informs = false;
+  readonly #formats = new Set<string>();
+  readonly #explanations = new Set<string>();
+  readonly #requestsByHost = new Map<string | null, number>();
+  readonly #skipped: Skipped[] = [];
+  #unlisted = 0;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  get format(): string {
+    const [outer = 'Unknown', inner] = this.#formats;
+    return inner ? `${inner} (${outer})` : outer;
+  }
+
+  recognised(format: string): void {
+    this.#formats.add(format);
+  }
+
+  explain(message: string): void {
+    this.#explanations.add(message);
+  }
+
+  count(record: TrafficRecord): void {
+    this.informs ||= namesStoredState(record.url);
+    const host = hostOf(record.url);
+    this.#requestsByHost.set(host, (this.#requestsByHost.get(host) ?? 0) + 1);
+  }
+
+  skip(where: string, reason: string): void {
+    if (this.#skipped.length < MOST_SKIPPED) this.#skipped.push({ where, reason });
+    else this.#unlisted++;
+  }
+
+  /** What was lost from a file that did give something. */
+  skipped(): Skipped[] {
+    const more = { where: 'further on', reason: `${plural(this.#unlisted, 'more place')} could not be read.` };
+    const stopped = this.failure ? [{ where: 'the rest of the file', reason: this.failure.message }] : [];
+    return [...this.#skipped, ...(this.#unlisted ? [more] : []), ...stopped];
+  }
+
+  /** Why the file gave no model call. */
+  whyEmpty(): string {
+    if (this.failure) return this.failure.message;
+    const lost = this.#skipped.slice(0, SKIPPED_NAMED).map(({ where, reason }) => `Skipped ${where}: ${reason}`);
+    const more = this.#skipped.length + this.#unlisted - lost.length;
+    if (more) lost.push(`${plural(more, 'more place')} could not be read.`);
+    const held = this.#explanations.size ? [...this.#explanations] : this.#describeTraffic();
+    return scrubText([...held, ...lost].join(' ')) || 'Nothing in it is a request to a model or an answer from one.';
+  }
+
+  #describeTraffic(): string[] {
+    const total = sumOf(this.#requestsByHost.values(), (count) => count);
+    if (!total) return [];
+    const hosts = [...this.#requestsByHost].sort((a, b) => b[1] - a[1]).flatMap(([host]) => host ?? []);
+    const others = hosts.length > HOSTS_NAMED ? ` and ${plural(hosts.length - HOSTS_NAMED, 'other host')}` : '';
+    const to = hosts.length ? ` to ${hosts.slice(0, HOSTS_NAMED).join(', ')}${others}` : '';
+    const held = `It holds ${plural(total, 'request')}${to} (${this.format}), and no POST to /responses, /chat/completions or /v1/messages.`;
+    const advice = 'A browser does not see the calls that your server makes: capture those on the server.';
+    return this.format === 'HAR' ? [held, advice] : [held];
+  }
+}

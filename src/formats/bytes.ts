@@ -1,0 +1,99 @@
+import { LIMITS, PastLimit } from './limits.ts';
+
+/**
+ * Bytes that can be read any number of times, from the start. Chunks are pushed, not pulled, so that a
+ * decompressor never has to hold what a small input unpacks to.
+ */
+export type Bytes = (take: (chunk: Uint8Array) => void) => Promise<void>;
+
+/** Called between chunks with how far reading has come. It may throw to cancel. */
+export type Pace = (position: number) => Promise<void>;
+
+const CHUNK_BYTES = 2 ** 21;
+
+class Enough extends Error {}
+
+/** Ends a `readUntilEnough` from inside. */
+export function enough(): never {
+  throw new Enough();
+}
+
+export async function readUntilEnough(read: () => Promise<void>): Promise<void> {
+  try {
+    await read();
+  } catch (error) {
+    if (!(error instanceof Enough)) throw error;
+  }
+}
+
+export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
+  const load = async (start: number): Promise<Uint8Array> =>
+    new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer());
+  // Telling the format reads the start several times.
+  let first: Promise<Uint8Array> | undefined;
+  return async (take) => {
+    first ??= load(0);
+    let next = first;
+    for (let start = 0; start < blob.size; start += CHUNK_BYTES) {
+      const chunk = await next;
+      if (start > 0 && start + CHUNK_BYTES < blob.size) {
+        next = load(start + CHUNK_BYTES);
+        // If reading stops first, nobody awaits this.
+        next.catch(() => {});
+      }
+      take(chunk);
+      await pace(start + chunk.length);
+      if (start === 0 && CHUNK_BYTES < blob.size) next = load(CHUNK_BYTES);
+    }
+  };
+}
+
+export function bytesOfArray(array: Uint8Array, pace: Pace): Bytes {
+  return async (take) => {
+    for (let start = 0; start < array.length; start += CHUNK_BYTES) {
+      take(array.subarray(start, start + CHUNK_BYTES));
+      await pace(Math.min(array.length, start + CHUNK_BYTES));
+    }
+  };
+}
+
+export const startsWith = (bytes: Uint8Array, magic: readonly number[]): boolean =>
+  magic.every((byte, index) => bytes[index] === byte);
+
+/** Collects chunks, up to the size of one entry. */
+export class ByteQueue {
+  #buffer = new Uint8Array(0);
+  #length = 0;
+
+  get bytes(): Uint8Array {
+    return this.#buffer.subarray(0, this.#length);
+  }
+
+  push(chunk: Uint8Array): void {
+    if (this.#length > LIMITS.entryBytes) throw new PastLimit('One entry', LIMITS.entryBytes);
+    const length = this.#length + chunk.length;
+    if (length > this.#buffer.length) {
+      const grown = new Uint8Array(length * 2);
+      grown.set(this.bytes);
+      this.#buffer = grown;
+    }
+    this.#buffer.set(chunk, this.#length);
+    this.#length = length;
+  }
+
+  drop(count: number): void {
+    this.#buffer.copyWithin(0, count, this.#length);
+    this.#length -= count;
+  }
+}
+
+export async function firstBytes(bytes: Bytes, count: number): Promise<Uint8Array> {
+  const queue = new ByteQueue();
+  await readUntilEnough(() =>
+    bytes((chunk) => {
+      queue.push(chunk.subarray(0, count - queue.bytes.length));
+      if (queue.bytes.length === count) enough();
+    }),
+  );
+  return queue.bytes;
+}

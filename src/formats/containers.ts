@@ -1,0 +1,56 @@
+import { sumOf } from '../model/lists.ts';
+import { type Bytes, bytesOfArray, bytesOfBlob, firstBytes, type Pace } from './bytes.ts';
+import { codecOf, DEFLATE, unpackBody, unpacked } from './compression.ts';
+import { LIMITS, PastLimit } from './limits.ts';
+import { asUtf8 } from './text.ts';
+import { isZip, zipMembers } from './zip.ts';
+
+/** A file, or one file of an archive, as UTF-8 with any compression undone. */
+export interface Content {
+  readonly name: string;
+  readonly bytes: Bytes;
+  attachment(name: string): Uint8Array | undefined;
+}
+
+/** Told when compressed data is cut off or damaged, perhaps more than once. What came before is still read. */
+export type OnDamage = (name: string) => void;
+
+// Playwright names the bodies beside its HAR by their hash.
+const ATTACHMENT_NAME = /(^|\/)[0-9a-f]{32,64}(\.\w+)?$/;
+const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+async function plainBytes(bytes: Bytes, onDamage: () => void): Promise<Bytes> {
+  const codec = codecOf(await firstBytes(bytes, 4));
+  return asUtf8(codec ? unpacked(codec, bytes, onDamage) : bytes);
+}
+
+async function* contentsOfZip(name: string, blob: Blob, pace: Pace, onDamage: OnDamage): AsyncGenerator<Content> {
+  if (blob.size > LIMITS.archiveBytes) throw new PastLimit('The zip archive', LIMITS.archiveBytes);
+  const members = zipMembers(new Uint8Array(await blob.arrayBuffer()));
+  if (sumOf(members, (member) => member.unpackedSize) > LIMITS.unpackedBytes) {
+    throw new PastLimit('What it unpacks to', LIMITS.unpackedBytes);
+  }
+  const byName = new Map(members.map((member) => [baseName(member.name), member]));
+  const attached = new Set<unknown>();
+  const attachment = (path: string): Uint8Array | undefined => {
+    const member = byName.get(baseName(path));
+    attached.add(member);
+    return member?.deflated ? unpackBody(DEFLATE, member.data) : member?.data;
+  };
+  const mayBeAttached = (member: { name: string }): number => Number(ATTACHMENT_NAME.test(member.name));
+  for (const member of members.toSorted((a, b) => mayBeAttached(a) - mayBeAttached(b))) {
+    if (attached.has(member) || (attached.size && mayBeAttached(member))) continue;
+    const path = `${name}/${member.name}`;
+    const damaged = (): void => onDamage(path);
+    const stored = bytesOfArray(member.data, (position) => pace(member.offset + position));
+    const bytes = await plainBytes(member.deflated ? unpacked(DEFLATE, stored, damaged) : stored, damaged);
+    yield { name: path, bytes, attachment };
+  }
+}
+
+/** What a file holds, told by its first bytes and never by its name. */
+export async function* contentsOf(name: string, blob: Blob, pace: Pace, onDamage: OnDamage): AsyncGenerator<Content> {
+  const bytes = bytesOfBlob(blob, pace);
+  if (isZip(await firstBytes(bytes, 4))) yield* contentsOfZip(name, blob, pace, onDamage);
+  else yield { name, bytes: await plainBytes(bytes, () => onDamage(name)), attachment: () => undefined };
+}

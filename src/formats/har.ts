@@ -1,0 +1,114 @@
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, parseJson } from '../model/json.ts';
+import type { Headers, HttpRecord, SocketFrame, TrafficRecord } from '../model/record.ts';
+import { bodyOf, headersOf, namesStoredState, numberOf, timeOf } from './fields.ts';
+import type { Reading, Row, RowFormat } from './format.ts';
+import { decodeFrame, decodeHarBody } from './har-body.ts';
+
+const BINARY_FRAME = 2;
+
+function frameOf(message: Json | undefined): SocketFrame {
+  const { type, time, opcode, data = null } = asObject(message);
+  return {
+    direction: type === 'send' ? 'send' : 'receive',
+    time: timeOf(time),
+    data: opcode === BINARY_FRAME && typeof data === 'string' ? decodeFrame(data) : data,
+  };
+}
+
+/** Playwright's zip keeps the frames in a file of their own, one a line. */
+function framesOf(entry: JsonObject, reading: Reading): SocketFrame[] {
+  if (Array.isArray(entry._webSocketMessages)) return entry._webSocketMessages.map(frameOf);
+  const decoded = decodeHarBody(asObject(asObject(entry.response).content), undefined, reading);
+  const lines = ('body' in decoded && asString(decoded.body)) || '';
+  return lines.split('\n').map(parseJson).filter(isObject).map(frameOf);
+}
+
+type Side = Partial<HttpRecord> & { notes: string[] };
+
+function readRequest(request: JsonObject, headers: Headers, reading: Reading): Side {
+  const decoded = decodeHarBody(asObject(request.postData), headers['content-encoding'], reading);
+  if ('problem' in decoded) return { notes: [`The request body ${decoded.problem}.`] };
+  const requestBody = bodyOf(decoded.body);
+  if (isObject(requestBody)) return { requestBody, notes: [] };
+  const problem = requestBody ? 'is not valid JSON; it may have been cut off' : 'was not recorded';
+  return { requestBody, notes: [`The request body ${problem}.`] };
+}
+
+function readResponse(entry: JsonObject, headers: Headers, reading: Reading): Side {
+  const response = asObject(entry.response);
+  const content = asObject(response.content);
+  const failure = asString(response._error) ?? asString(response._failureText) ?? asString(entry._error);
+  const notes = failure ? [`The connection ended early: ${failure}.`] : [];
+  const decoded = decodeHarBody(content, headers['content-encoding'], reading);
+  if ('problem' in decoded) return { notes: [...notes, `The response body ${decoded.problem}.`] };
+  if (decoded.body !== undefined) {
+    const responseBody = bodyOf(decoded.body);
+    const isCut = typeof responseBody === 'string' && responseBody.trimStart().startsWith('{');
+    return {
+      responseBody,
+      notes: isCut ? [...notes, 'The response body is not valid JSON; it may be cut off.'] : notes,
+    };
+  }
+  // Chrome keeps no text of an aborted stream. Its event list has the content, unless the export was sanitised.
+  const events = asArray(entry._eventSourceMessages).map((event) => bodyOf(asObject(event).data));
+  const responseEvents = events.filter(isObject);
+  if (responseEvents.length) return { responseEvents, notes };
+  return { notes: numberOf(response.status) ? [...notes, 'The response body was not recorded.'] : notes };
+}
+
+function recordOf(entry: JsonObject, where: string, reading: Reading): TrafficRecord {
+  const request = asObject(entry.request);
+  const response = asObject(entry.response);
+  const url = asString(request.url) ?? '';
+  const method = asString(request.method)?.toUpperCase() ?? (request.postData ? 'POST' : 'GET');
+  const status = numberOf(response.status);
+  const isSocket = status === 101 || asArray(entry._webSocketMessages).length > 0;
+  // Pages and images are never decoded.
+  if (!isSocket && method !== 'POST' && !namesStoredState(url)) return { kind: 'http', where, url, method };
+
+  const requestHeaders = headersOf(request.headers);
+  const responseHeaders = headersOf(response.headers);
+  const startedAt = timeOf(entry.startedDateTime);
+  const common = { where, url, startedAt, requestHeaders, responseHeaders, simulated: entry._simulated === true };
+  if (isSocket) return { kind: 'socket', ...common, frames: framesOf(entry, reading) };
+  const sent = readRequest(request, requestHeaders, reading);
+  const answered = readResponse(entry, responseHeaders, reading);
+  return {
+    kind: 'http',
+    ...common,
+    method,
+    status: status !== null && status > 0 ? status : null,
+    durationMs: numberOf(entry.time),
+    ...sent,
+    ...answered,
+    notes: [...sent.notes, ...answered.notes],
+  };
+}
+
+function isEntry({ value }: Row): boolean {
+  const { request, response } = asObject(value);
+  const { content, status } = asObject(response);
+  return 'url' in asObject(request) && ('postData' in asObject(request) || (isObject(content) && status !== undefined));
+}
+
+const HAR: RowFormat = {
+  kind: 'rows',
+  name: 'HAR',
+  within: 'log.entries',
+  bodies: ['request.postData.text'],
+  recognises: ({ rows }) => !rows.length || rows.some(({ value }) => 'request' in asObject(value)),
+  open(reading, { rows }) {
+    if (!rows.length) reading.explain('It is a HAR with no entries. Record the traffic first, then export it.');
+    return {
+      row({ value, where }) {
+        if (isObject(value) && isObject(value.request)) reading.record(recordOf(value, where, reading));
+        else reading.skip(where, 'It has no request.');
+      },
+    };
+  },
+};
+
+/** Entries that were taken out of their HAR, as `jq .log` or `jq .log.entries` leaves them. */
+const loose = (within?: string): RowFormat => ({ ...HAR, within, recognises: ({ rows }) => rows.some(isEntry) });
+
+export const HAR_FORMATS: readonly RowFormat[] = [HAR, loose('entries'), loose()];

@@ -1,0 +1,108 @@
+import { scrubText } from '../model/credentials.ts';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import type { HttpRecord } from '../model/record.ts';
+import { bodyOf, headersOf, numberOf, timeOf } from './fields.ts';
+import type { Row, RowFormat } from './format.ts';
+
+const VERSION = 1;
+const BODY_KEYS = ['body', 'json', 'data', 'payload', 'body_raw', 'text'];
+const STATUS_KEYS = ['status', 'status_code', 'statusCode'];
+const START_KEYS = ['startedDateTime', 'startedAt', 'started_at', 'startTime', 'start_time', 'timestamp', 'ts'];
+const DURATION_KEYS = ['durationMs', 'duration_ms', 'latencyMs', 'latency_ms', 'elapsed_ms'];
+const ENVELOPE_KEYS = ['url', 'path', 'method', 'headers', 'events', 'chunks'];
+/** Fields that only the API's own bodies have. A Responses body has `text` and `status` too. */
+const BARE_KEYS = ['model', 'input', 'messages', 'object', 'output', 'choices', 'role'];
+/** No call lasts as long as this many milliseconds, and no capture is as old as this many seconds. */
+const SMALLEST_EPOCH = 1e8;
+
+const firstOf = (object: JsonObject, keys: readonly string[]): Json | undefined =>
+  keys.map((key) => object[key]).find((value) => value !== undefined && value !== null);
+
+/** One side of a pair is a bare body, or an envelope around one. */
+function sideOf(side: Json | undefined): { envelope: JsonObject; body: Json | undefined } {
+  const value = bodyOf(side);
+  if (!isObject(value)) return { envelope: {}, body: value };
+  if (!('body' in value) && BARE_KEYS.some((key) => key in value)) return { envelope: {}, body: value };
+  const body = firstOf(value, BODY_KEYS);
+  const isEnvelope = body !== undefined || 'body' in value || firstOf(value, [...ENVELOPE_KEYS, ...STATUS_KEYS]);
+  if (!isEnvelope) return { envelope: {}, body: value };
+  return { envelope: value, body: bodyOf(body) ?? (value.error ? { error: value.error } : undefined) };
+}
+
+/** `time` is a duration in HAR, and people also use it for the start. */
+function timesOf(pair: JsonObject, request: JsonObject): Pick<HttpRecord, 'startedAt' | 'durationMs'> {
+  const time = numberOf(pair.time);
+  const duration = time !== null && time < SMALLEST_EPOCH ? time : null;
+  const start = firstOf(pair, START_KEYS) ?? firstOf(request, START_KEYS) ?? (duration === null ? pair.time : null);
+  return { startedAt: timeOf(start), durationMs: numberOf(firstOf(pair, DURATION_KEYS)) ?? duration };
+}
+
+/** The record of a `{request, response}` row, or null if it has neither. */
+export function pairRecord({ value, where }: Row): HttpRecord | null {
+  const pair = asObject(value);
+  if (!pair.request && !pair.response) return null;
+  const { envelope: request, body: requestBody } = sideOf(pair.request);
+  const { envelope: response, body: responseBody } = sideOf(pair.response);
+  const either = (keys: string[]): string | null => asString(firstOf(request, keys) ?? firstOf(pair, keys));
+  const idOf = (name: string): string | null => {
+    const id = firstOf(pair, [`${name}_id`, `${name}Id`, name]);
+    return typeof id === 'number' ? `${id}` : asString(id);
+  };
+  const ids = ['session', 'user', 'operation'].map((name) => [name, idOf(name)]).filter(([, id]) => id);
+  const events = firstOf(response, ['events', 'chunks', 'sse_events']) ?? responseBody;
+  const failure = asString(pair.error) ?? asString(asObject(pair.error).message);
+  return {
+    kind: 'http',
+    where,
+    url: either(['url', 'path', 'endpoint']) ?? '',
+    method: either(['method']) ?? 'POST',
+    ...timesOf(pair, request),
+    requestHeaders: headersOf(request.headers ?? firstOf(pair, ['request_headers', 'requestHeaders', 'headers'])),
+    responseHeaders: headersOf(response.headers ?? firstOf(pair, ['response_headers', 'responseHeaders'])),
+    requestBody,
+    status: numberOf(firstOf(response, STATUS_KEYS) ?? firstOf(pair, STATUS_KEYS)),
+    responseBody: Array.isArray(responseBody) ? undefined : responseBody,
+    responseEvents: asArray(events).map((event) => bodyOf(asObject(event).data ?? event) ?? null),
+    ids: Object.fromEntries(ids),
+    notes: failure ? [`The client reported: ${scrubText(failure)}`] : [],
+    simulated: pair.simulated === true,
+  };
+}
+
+function holdsPairs(values: readonly Json[]): boolean {
+  const rows = values.map(asObject);
+  if (rows.some((row) => row.request && 'response' in row)) return true;
+  // With no answer in sight, it is a list of unanswered calls. A log that has the two on separate lines is not ours.
+  const isSent = (row: JsonObject): boolean => isObject(sideOf(row.request).body);
+  return rows.some(isSent) && !rows.some((row) => row.response);
+}
+
+/** The pairs of a document such as `{"calls": [...]}`. */
+function listedPairs(value: Json): Json[] | undefined {
+  const wrapper = asObject(value);
+  return wrapper.request ? undefined : Object.values(wrapper).map(asArray).find(holdsPairs);
+}
+
+export const PAIRS: RowFormat = {
+  kind: 'rows',
+  name: 'Request and response pairs',
+  bodies: ['request.body', 'request'],
+  recognises: ({ rows }) => holdsPairs(rows.map((row) => row.value)) || rows.some((row) => listedPairs(row.value)),
+  open(reading) {
+    const read = (row: Row): void => {
+      const version = firstOf(asObject(row.value), ['turnlens_recording', 'version']);
+      const record = pairRecord(row);
+      if (record && typeof version === 'number' && version > VERSION) {
+        reading.skip(row.where, `It was made by a newer Turnlens (version ${version} of the format). Please upgrade.`);
+      } else if (record) reading.record(record);
+      else reading.skip(row.where, 'It has no request and no response.');
+    };
+    return {
+      row(row) {
+        const listed = listedPairs(row.value);
+        if (!listed) return read(row);
+        for (const [index, value] of listed.entries()) read({ value, where: `entry ${index + 1}` });
+      },
+    };
+  },
+};

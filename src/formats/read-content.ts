@@ -1,0 +1,108 @@
+import { asObject } from '../model/json.ts';
+import type { TrafficRecord } from '../model/record.ts';
+import { excerpt, plural } from '../model/wording.ts';
+import type { Content } from './containers.ts';
+import type { FieldMapping, Reading, Row, RowReader } from './format.ts';
+import { nestsTooDeep, TOO_DEEP } from './limits.ts';
+import { recognise, SAMPLE_ROWS } from './recognise.ts';
+import { type Layout, scanRows } from './row-scanner.ts';
+import { FORMATS } from './table.ts';
+import { NOT_UTF8, readLines, readText } from './text.ts';
+
+/** Where the reading of one file goes. */
+export interface Outlet {
+  record(record: TrafficRecord): void;
+  skip(where: string, reason: string): void;
+  explain(message: string): void;
+  /** The format that was recognised. Called again for rows that it hands on to another. */
+  recognised(format: string): void;
+}
+
+const WHAT_IS_READ =
+  'Turnlens reads HAR, {request, response} pairs, logs, exports of tracing tools, cURL and raw HTTP.';
+
+function describeRows(count: number, first: Row): string {
+  const fields = Object.keys(asObject(first.value)).slice(0, 8);
+  const shape = fields.length ? ` with the fields ${excerpt(fields.join(', '), 120)}` : '';
+  return `It holds ${plural(count, 'JSON value')}${shape}, in no known format. ${WHAT_IS_READ}`;
+}
+
+/** Tries rows against the table, a sample at a time, until a format knows them. */
+function rowsByShape(reading: Reading, outlet: Outlet): Required<Pick<RowReader, 'row' | 'end'>> {
+  let reader: RowReader | undefined;
+  let rows: Row[] = [];
+  let first: Row | undefined;
+  let count = 0;
+  const tryRows = (): void => {
+    const sample = { head: '', rows };
+    rows = [];
+    for (const format of FORMATS) {
+      if (format.kind !== 'rows' || format.within || !format.recognises(sample, reading.mapping)) continue;
+      outlet.recognised(format.name);
+      reader = format.open(reading, sample);
+      for (const row of sample.rows) reader.row(row);
+      return;
+    }
+  };
+  return {
+    row(row) {
+      first ??= row;
+      count++;
+      if (reader) reader.row(row);
+      else if (rows.push(row) === SAMPLE_ROWS) tryRows();
+    },
+    end() {
+      if (rows.length) tryRows();
+      if (reader) reader.end?.();
+      else if (first) outlet.explain(describeRows(count, first));
+    },
+  };
+}
+
+async function readRows(content: Content, layout: Layout, reader: RowReader, outlet: Outlet): Promise<void> {
+  await scanRows(content.bytes, layout, {
+    row: (row) => reader.row(row),
+    stray: (text, where, reason) => (reader.stray ? reader.stray(text, where) : outlet.skip(where, reason)),
+    skip: (where, reason) => outlet.skip(where, reason),
+  });
+  reader.end?.();
+}
+
+/** Why a file that opens like no format cannot be read, if that is plain from its start. */
+function describeText(head: string): string | null {
+  if (!head.trim()) return 'It is empty.';
+  if (head.includes('\0')) return `It holds binary data, or text that is not UTF-8. ${WHAT_IS_READ}`;
+  if (/^\s*\[\s*\]\s*$/.test(head)) return 'It holds an empty list.';
+  return /^\s*[[{]/m.test(head) ? null : `It holds text in no known format. ${WHAT_IS_READ}`;
+}
+
+/** Reads one file, whose first text is `head`, in whatever format it has. */
+export async function readContent(
+  content: Content,
+  head: string,
+  mapping: FieldMapping | undefined,
+  outlet: Outlet,
+): Promise<void> {
+  const reading: Reading = {
+    mapping,
+    record: (record) => (nestsTooDeep(record) ? outlet.skip(record.where, TOO_DEEP) : outlet.record(record)),
+    skip: (where, reason) => outlet.skip(where, reason),
+    explain: (message) => outlet.explain(message),
+    rows: () => rowsByShape(reading, outlet),
+    attachment: content.attachment,
+  };
+  const known = await recognise(content.bytes, head, mapping);
+  if (!known) {
+    const description = describeText(head);
+    return description ? outlet.explain(description) : readRows(content, {}, reading.rows(), outlet);
+  }
+  const { format, sample } = known;
+  outlet.recognised(format.name);
+  if (format.kind === 'rows') return readRows(content, format, format.open(reading, sample), outlet);
+  if (format.kind === 'text') return format.read(await readText(content.bytes), reading);
+  const reader = format.open(reading, head);
+  await readLines(content.bytes, (line, number) =>
+    line === undefined ? outlet.skip(`line ${number}`, NOT_UTF8) : reader.line(line, number),
+  );
+  reader.end?.();
+}

@@ -1,0 +1,30 @@
+import { COLON, JsonCursor, NEWLINE, OPEN_OBJECT, SPACE } from './json-cursor.ts';
+
+const LONGEST_OPENING = 200;
+
+function indexOfBytes(bytes: Uint8Array, wanted: Uint8Array, from: number): number {
+  const first = wanted[0] as number;
+  for (let at = bytes.indexOf(first, from); at >= 0; at = bytes.indexOf(first, at + 1)) {
+    if (wanted.every((byte, offset) => bytes[at + offset] === byte)) return at;
+  }
+  return -1;
+}
+
+/**
+ * Where the next row probably starts, after a row whose end cannot be found; -1 if not in these bytes.
+ * A writer opens all its rows alike: on a new line, at one indentation, or with one key.
+ */
+export function resumeAfterDamage(bytes: Uint8Array, start: number, inList: boolean): number {
+  if (bytes[start] !== OPEN_OBJECT) return bytes.indexOf(OPEN_OBJECT, start + 1);
+  const inside = new JsonCursor(bytes, start + 1);
+  inside.peek();
+  if (!inList && !inside.lines) return bytes.indexOf(NEWLINE, start);
+
+  let before = start - 1;
+  while (bytes[before] === SPACE || bytes[before] === 0x09) before--;
+  if (bytes[before] === NEWLINE) return indexOfBytes(bytes, bytes.subarray(before, start + 1), start);
+  if (!inList) return indexOfBytes(bytes, Uint8Array.of(NEWLINE, OPEN_OBJECT), start);
+
+  const opening = bytes.subarray(start, start + LONGEST_OPENING);
+  return indexOfBytes(bytes, opening.subarray(0, Math.max(1, opening.indexOf(COLON))), start + 1);
+}

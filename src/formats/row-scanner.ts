@@ -1,0 +1,206 @@
+import { parseJson } from '../model/json.ts';
+import { ByteQueue, type Bytes, startsWith } from './bytes.ts';
+import type { Row } from './format.ts';
+import {
+  CLOSE_LIST,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  END,
+  JsonCursor,
+  NEWLINE,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  QUOTE,
+  type Scan,
+} from './json-cursor.ts';
+import { TOO_DEEP } from './limits.ts';
+import { resumeAfterDamage } from './recovery.ts';
+import { exactTextOf, NOT_UTF8, textOf } from './text.ts';
+
+export interface RowSink {
+  row(row: Row, size: number): void;
+  /** Text that is no JSON value. */
+  stray(text: string, where: string, reason: string): void;
+  skip(where: string, reason: string): void;
+  /** The list named by `within` has begun. */
+  listFound?(): void;
+  /** Something at the top level has ended. */
+  documentEnded?(): void;
+}
+
+export interface Layout {
+  readonly within?: string;
+  readonly bodies?: readonly string[];
+}
+
+/** A list or object that the scanner is inside, and how many keys of the path lead to it. */
+interface Level {
+  readonly isList: boolean;
+  readonly matched: number;
+}
+
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+const RECORD_SEPARATOR = 0x1e;
+const CUT_OFF = 'It is cut off.';
+const NOT_JSON = 'It is not valid JSON.';
+
+/** Cuts a stream of bytes into rows. It holds little more than one row at a time. */
+class RowScanner {
+  readonly #path: readonly string[];
+  readonly #sink: RowSink;
+  readonly #queue = new ByteQueue();
+  readonly #levels: Level[] = [];
+  #cursor = new JsonCursor(new Uint8Array(0));
+  #entries = 0;
+  #ended = false;
+  #cutReported = false;
+  /** An unfinished row is scanned again only when the bytes have doubled, which keeps a huge one linear. */
+  #retryAt = 0;
+
+  constructor({ within }: Layout, sink: RowSink) {
+    this.#path = within?.split('.') ?? [];
+    this.#sink = sink;
+  }
+
+  push(chunk: Uint8Array): void {
+    this.#queue.push(chunk);
+    if (this.#queue.bytes.length >= this.#retryAt) this.#scan();
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#scan();
+    if (this.#levels.length && !this.#cutReported) {
+      this.#sink.skip(this.#entries ? `after entry ${this.#entries}` : 'its start', 'The file is cut off here.');
+    }
+  }
+
+  #scan(): void {
+    const cursor = new JsonCursor(this.#queue.bytes);
+    cursor.lines = this.#cursor.lines;
+    this.#cursor = cursor;
+    // White space is kept until something follows it: recovery goes by indentation, and the limit counts it.
+    let { at, lines } = cursor;
+    while (cursor.peek() !== END && this.#step()) {
+      ({ at, lines } = cursor);
+      if (!this.#levels.length && !startsWith(cursor.bytes.subarray(at - 3), BYTE_ORDER_MARK)) {
+        this.#sink.documentEnded?.();
+      }
+    }
+    cursor.lines = lines;
+    this.#queue.drop(at);
+    this.#retryAt = this.#queue.bytes.length * 2;
+  }
+
+  /** Takes one token or value. False if more bytes are needed. */
+  #step(): boolean {
+    const byte = this.#cursor.peek();
+    const level = this.#levels.at(-1);
+    if (byte === COMMA || byte === RECORD_SEPARATOR) return this.#advance(1);
+    if (!level) return this.#stepAtTop(byte);
+    if (byte === (level.isList ? CLOSE_LIST : CLOSE_OBJECT)) {
+      this.#levels.pop();
+      return this.#advance(1);
+    }
+    if (!level.isList) return this.#field(level.matched);
+    if (level.matched === this.#path.length) return this.#row();
+    return byte === OPEN_OBJECT ? this.#enter(false, level.matched) : this.#passOver();
+  }
+
+  #stepAtTop(byte: number): boolean {
+    const { bytes, at } = this.#cursor;
+    if (startsWith(bytes.subarray(at), BYTE_ORDER_MARK)) return this.#advance(BYTE_ORDER_MARK.length);
+    if (byte === OPEN_OBJECT) return this.#path.length ? this.#enter(false, 0) : this.#row();
+    // A logger's line may open with a bracket too.
+    const next = byte === OPEN_LIST ? new JsonCursor(bytes, at + 1).peek() : null;
+    if (next === OPEN_OBJECT || next === OPEN_LIST || next === CLOSE_LIST) return this.#enter(true, 0);
+    return (next !== END || this.#ended) && this.#strayLine();
+  }
+
+  #advance(count: number): true {
+    this.#cursor.at += count;
+    return true;
+  }
+
+  #enter(isList: boolean, matched: number): true {
+    this.#levels.push({ isList, matched });
+    if (isList && matched === this.#path.length) this.#sink.listFound?.();
+    return this.#advance(1);
+  }
+
+  #field(matched: number): boolean {
+    const cursor = this.#cursor;
+    const start = cursor.at;
+    if (cursor.peek() !== QUOTE) return this.#strayLine();
+    const scan = cursor.passString();
+    if (scan !== 'whole') return scan !== 'short';
+    const isOnPath = textOf(cursor.bytes.subarray(start + 1, cursor.at - 1)) === this.#path[matched];
+    if (cursor.peek() === COLON) cursor.at++;
+    const byte = cursor.peek();
+    if (isOnPath && byte === OPEN_LIST) return this.#enter(true, matched + 1);
+    if (isOnPath && byte === OPEN_OBJECT && matched + 1 < this.#path.length) return this.#enter(false, matched + 1);
+    return this.#passOver();
+  }
+
+  #passOver(): boolean {
+    const start = this.#cursor.at;
+    const scan = this.#cursor.passValue();
+    if (scan === 'deep') this.#sink.skip(`line ${this.#cursor.lines + 1}`, TOO_DEEP);
+    return scan !== 'short' && this.#advance(this.#cursor.at === start ? 1 : 0);
+  }
+
+  #strayLine(): boolean {
+    const cursor = this.#cursor;
+    const lineEnd = cursor.bytes.indexOf(NEWLINE, cursor.at);
+    if (lineEnd < 0 && !this.#ended) return false;
+    const end = lineEnd < 0 ? cursor.bytes.length : lineEnd;
+    const text = textOf(cursor.bytes.subarray(cursor.at, end)).trimEnd();
+    if (!/^```\w*$/.test(text)) this.#sink.stray(text, `line ${cursor.lines + 1}`, NOT_JSON);
+    cursor.at = end;
+    return true;
+  }
+
+  #row(): boolean {
+    const cursor = this.#cursor;
+    const { at: start, lines } = cursor;
+    const inList = this.#levels.length > 0;
+    const where = inList ? `entry ${this.#entries + 1}` : `line ${lines + 1}`;
+    const scan = cursor.passValue();
+    if (scan === 'whole') this.#parse(cursor.bytes.subarray(start, cursor.at), where);
+    else {
+      cursor.at = start;
+      cursor.lines = lines;
+      if (!this.#recover(scan, where)) return false;
+    }
+    if (inList) this.#entries++;
+    return true;
+  }
+
+  #parse(bytes: Uint8Array, where: string): void {
+    const text = exactTextOf(bytes);
+    const value = parseJson(text ?? '');
+    if (value !== undefined) this.#sink.row({ value, where }, bytes.length);
+    else if (text === undefined) this.#sink.skip(where, NOT_UTF8);
+    else this.#sink.stray(text, where, NOT_JSON);
+  }
+
+  #recover(scan: Scan, where: string): boolean {
+    if (scan === 'short' && !this.#ended) return false;
+    const cursor = this.#cursor;
+    const resume = resumeAfterDamage(cursor.bytes, cursor.at, this.#levels.length > 0);
+    if (resume < 0 && !this.#ended) return false;
+    const damaged = cursor.bytes.subarray(cursor.at, resume < 0 ? undefined : resume);
+    if (scan === 'deep') this.#sink.skip(where, TOO_DEEP);
+    else this.#sink.stray(textOf(damaged).trimEnd(), where, scan === 'short' ? CUT_OFF : NOT_JSON);
+    this.#cutReported = resume < 0;
+    for (const byte of damaged) if (byte === NEWLINE) cursor.lines++;
+    return this.#advance(damaged.length);
+  }
+}
+
+export async function scanRows(bytes: Bytes, layout: Layout, sink: RowSink): Promise<void> {
+  const scanner = new RowScanner(layout, sink);
+  await bytes((chunk) => scanner.push(chunk));
+  scanner.end();
+}

@@ -28,6 +28,11 @@ export class JsonCursor {
     this.at = at;
   }
 
+  moveTo(at: number, lines: number): void {
+    this.at = at;
+    this.lines = lines;
+  }
+
   /** Passes white space, and gives the next byte. */
   peek(): number {
     for (; this.at < this.bytes.length; this.at++) {
@@ -52,16 +57,16 @@ export class JsonCursor {
     return 'short';
   }
 
-  /** From the first byte of a value to just past its last. */
-  passValue(): Scan {
+  /** From the first byte of a value to just past its last. `depthAbove` counts toward the limit. */
+  passValue(depthAbove = 0): Scan {
     const first = this.peek();
     if (first === QUOTE) return this.passString();
-    if (first === OPEN_OBJECT || first === OPEN_LIST) return this.#passContainer();
-    return this.passLiteral();
+    if (first === OPEN_OBJECT || first === OPEN_LIST) return this.#passContainer(LIMITS.depth - depthAbove);
+    return this.#passLiteral();
   }
 
   /** A number, `true`, `false` or `null`. */
-  protected passLiteral(): Scan {
+  #passLiteral(): Scan {
     const start = this.at;
     for (; this.at < this.bytes.length; this.at++) {
       if (!/[\w.+-]/.test(String.fromCharCode(this.bytes[this.at] as number))) {
@@ -71,7 +76,7 @@ export class JsonCursor {
     return 'short';
   }
 
-  #passContainer(): Scan {
+  #passContainer(deepest: number): Scan {
     let depth = 0;
     let previous = COLON;
     for (let byte = this.peek(); byte !== END; previous = byte, byte = this.peek()) {
@@ -84,7 +89,7 @@ export class JsonCursor {
       if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
         // This is how a line that was cut off shows, before it swallows the rest of the file.
         if (previous !== COLON && previous !== COMMA && previous !== OPEN_LIST) return 'broken';
-        if (++depth > LIMITS.depth) return 'deep';
+        if (++depth > deepest) return 'deep';
       } else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --depth === 0) return 'whole';
     }
     return 'short';

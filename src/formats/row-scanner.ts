@@ -16,6 +16,7 @@ import {
 } from './json-cursor.ts';
 import { TOO_DEEP } from './limits.ts';
 import { resumeAfterDamage } from './recovery.ts';
+import { SharingParser } from './sharing-parser.ts';
 import { exactTextOf, NOT_UTF8, textOf } from './text.ts';
 
 export interface RowSink {
@@ -25,7 +26,7 @@ export interface RowSink {
   skip(where: string, reason: string): void;
   /** The list named by `within` has begun. */
   listFound?(): void;
-  /** Something at the top level has ended. */
+  /** An object that should have held that list has ended. */
   documentEnded?(): void;
 }
 
@@ -49,6 +50,7 @@ const NOT_JSON = 'It is not valid JSON.';
 class RowScanner {
   readonly #path: readonly string[];
   readonly #sink: RowSink;
+  readonly #shortcut: SharingParser | undefined;
   readonly #queue = new ByteQueue();
   readonly #levels: Level[] = [];
   #cursor = new JsonCursor(new Uint8Array(0));
@@ -58,9 +60,10 @@ class RowScanner {
   /** An unfinished row is scanned again only when the bytes have doubled, which keeps a huge one linear. */
   #retryAt = 0;
 
-  constructor({ within }: Layout, sink: RowSink) {
+  constructor({ within, bodies }: Layout, sink: RowSink) {
     this.#path = within?.split('.') ?? [];
     this.#sink = sink;
+    this.#shortcut = bodies && new SharingParser(bodies);
   }
 
   push(chunk: Uint8Array): void {
@@ -84,9 +87,6 @@ class RowScanner {
     let { at, lines } = cursor;
     while (cursor.peek() !== END && this.#step()) {
       ({ at, lines } = cursor);
-      if (!this.#levels.length && !startsWith(cursor.bytes.subarray(at - 3), BYTE_ORDER_MARK)) {
-        this.#sink.documentEnded?.();
-      }
     }
     cursor.lines = lines;
     this.#queue.drop(at);
@@ -101,6 +101,7 @@ class RowScanner {
     if (!level) return this.#stepAtTop(byte);
     if (byte === (level.isList ? CLOSE_LIST : CLOSE_OBJECT)) {
       this.#levels.pop();
+      if (!level.isList && !level.matched) this.#sink.documentEnded?.();
       return this.#advance(1);
     }
     if (!level.isList) return this.#field(level.matched);
@@ -163,26 +164,34 @@ class RowScanner {
 
   #row(): boolean {
     const cursor = this.#cursor;
-    const { at: start, lines } = cursor;
+    const { at, lines } = cursor;
     const inList = this.#levels.length > 0;
     const where = inList ? `entry ${this.#entries + 1}` : `line ${lines + 1}`;
-    const scan = cursor.passValue();
-    if (scan === 'whole') this.#parse(cursor.bytes.subarray(start, cursor.at), where);
+    const value = this.#shortcut?.parse(cursor);
+    if (value) this.#sink.row({ value, where }, cursor.at - at);
     else {
-      cursor.at = start;
-      cursor.lines = lines;
-      if (!this.#recover(scan, where)) return false;
+      cursor.moveTo(at, lines);
+      if ((this.#shortcut?.ranShort && !this.#ended) || !this.#plainRow(where)) return false;
     }
     if (inList) this.#entries++;
     return true;
   }
 
-  #parse(bytes: Uint8Array, where: string): void {
+  #plainRow(where: string): boolean {
+    const cursor = this.#cursor;
+    const { at, lines } = cursor;
+    const scan = cursor.passValue();
+    if (scan !== 'whole') {
+      cursor.moveTo(at, lines);
+      return this.#recover(scan, where);
+    }
+    const bytes = cursor.bytes.subarray(at, cursor.at);
     const text = exactTextOf(bytes);
     const value = parseJson(text ?? '');
     if (value !== undefined) this.#sink.row({ value, where }, bytes.length);
     else if (text === undefined) this.#sink.skip(where, NOT_UTF8);
     else this.#sink.stray(text, where, NOT_JSON);
+    return true;
   }
 
   #recover(scan: Scan, where: string): boolean {

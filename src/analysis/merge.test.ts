@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { captureOf } from '../apis/capture-builder.ts';
+import {
+  answered,
+  asked,
+  entry,
+  filesOf,
+  har,
+  idsOf,
+  jsonl,
+  pair,
+  questionsOf,
+  read,
+  timeAt,
+  URL,
+} from '../testing/files.ts';
+import { appendCapture, findTwins, mergeSources } from './merge.ts';
+import { readCapture } from './read.ts';
+
+const add = (base, content) => readCapture(filesOf([content]), { base });
+const refused = { response: { status: 429, body: { error: { message: 'Slow down.' } } } };
+const lone = (id, more = {}) =>
+  jsonl([
+    { request: null, response: answered(id), ...more },
+    { request: {}, response: null },
+  ]);
+
+test('a call in two files counts once, whatever their formats and key order', async () => {
+  const { model, input } = asked('question 2');
+  const reordered = pair(2, { request: { url: URL, body: { input, model } }, session_id: 's1' });
+  const capture = await read(har([entry(2), entry(3)]), jsonl([pair(1), reordered]));
+  expect(idsOf(capture)).toEqual(['resp_1', 'resp_2', 'resp_3']);
+  expect(capture.exchanges[1].ids.session).toBe('s1');
+  expect(findTwins(capture).size).toBe(0);
+});
+
+test('retries that look equal stay, however often their file is added', async () => {
+  const file = jsonl([pair(1, refused), pair(1, refused), pair(2)]);
+  const once = await read(file);
+  const thrice = await add(await read(file, file), file);
+  expect(idsOf(once)).toEqual([null, null, 'resp_2']);
+  expect(thrice.exchanges.map(({ key }) => key)).toEqual(once.exchanges.map(({ key }) => key));
+});
+
+test('one response ID with two request bodies is kept twice, as twins', async () => {
+  const rewritten = pair(2, { request: { url: URL, body: asked('question 2', { instructions: 'Be kind.' }) } });
+  const capture = await read(jsonl([pair(1), pair(2)]), jsonl([pair(1), rewritten]));
+  expect(idsOf(capture)).toEqual(['resp_1', 'resp_2', 'resp_2']);
+  expect(Object.fromEntries(findTwins(capture))).toEqual({ 1: 2, 2: 1 });
+});
+
+test('a request as sent replaces one that was rebuilt', () => {
+  const call = { kind: 'http', where: 'line 1', method: 'POST', url: URL, responseBody: answered('resp_1') };
+  const rebuilt = captureOf([{ ...call, requestBody: asked('about this'), fidelity: 'transcript' }]);
+  const sent = captureOf([{ ...call, requestBody: asked('exactly this') }], rebuilt.pool);
+  expect(questionsOf(mergeSources(appendCapture(rebuilt, sent), 0))).toEqual(['exactly this']);
+});
+
+test('a pasted response joins the request pasted before it, as a guess', async () => {
+  const base = await add(await read(jsonl([{ request: asked('first') }])), jsonl([{ request: asked('second') }]));
+  const capture = await add(base, lone('resp_2'));
+  expect([questionsOf(capture), idsOf(capture)]).toEqual([
+    ['first', 'second'],
+    [null, 'resp_2'],
+  ]);
+  expect(capture.exchanges[1]).toMatchObject({ key: base.exchanges[1].key, notes: [expect.stringMatching(/guess/)] });
+  expect(idsOf(base)).toEqual([null, null]);
+});
+
+test('halves with one operation ID join in any order, with no guess', async () => {
+  const requests = jsonl(['a', 'b'].map((id) => ({ request: asked(id), operation_id: id })));
+  const capture = await read(lone('resp_b', { operation_id: 'b' }) + lone('resp_a', { operation_id: 'a' }), requests);
+  expect([questionsOf(capture), idsOf(capture)]).toEqual([
+    ['a', 'b'],
+    ['resp_a', 'resp_b'],
+  ]);
+  expect(capture.exchanges.flatMap(({ notes }) => notes)).toEqual([]);
+});
+
+const edit = (second) => ({
+  startedDateTime: timeAt(second),
+  request: { url: 'https://llm.example/v1/conversations/conv_1/items', body: { items: asked('aside').input } },
+  response: { status: 200, body: {} },
+});
+
+test('a conversation edit keeps its place and counts once', async () => {
+  const file = jsonl([pair(1), pair(2), edit(3), pair(4)]);
+  const capture = await read(file, jsonl([pair(0)]) + file);
+  expect(capture.conversationEdits.map((found) => found.afterExchanges)).toEqual([3]);
+});
+
+test('the same edit made twice in one file stays twice', async () => {
+  const capture = await read(jsonl([pair(1), edit(2), edit(3)]), jsonl([pair(4)]));
+  expect(capture.conversationEdits).toHaveLength(2);
+});
+
+test('calls that one writer saw at different times stay apart, even under one response ID', async () => {
+  const capture = await add(await read(jsonl([pair(1)])), jsonl([pair(1, { startedDateTime: timeAt(9) })]));
+  expect(idsOf(capture)).toEqual(['resp_1', 'resp_1']);
+});
+
+test('a file with only an edit can be added, though not opened', async () => {
+  await expect(read(jsonl([edit(2)]))).rejects.toThrow(/No model call/);
+  const capture = await add(await read(jsonl([pair(1)])), jsonl([edit(2)]));
+  expect([capture.conversationEdits.length, capture.skipped]).toEqual([1, []]);
+});

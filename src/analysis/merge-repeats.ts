@@ -23,10 +23,39 @@ export function requestSigner(): (exchange: Exchange) => number {
   };
 }
 
-/** What marks a call as the same in two sources, whatever they say of its request. */
-function identitiesOf({ response, ids, status }: Exchange): string[] {
-  if (response?.id) return [`response ${response.id}`];
-  return ids.request ? [`request ${ids.request} ${status}`] : [];
+/** A call, and what marks it as the same in two sources, whatever they say of its request. */
+interface Marked {
+  readonly index: number;
+  readonly exchange: Exchange;
+  readonly source: number;
+  /** From an ID that the provider gave. */
+  readonly identities: string[];
+  /** Those, and for a call with no response ID its moment, which counts only with an equal request. */
+  readonly marks: string[];
+}
+
+function marksOf(exchange: Exchange, oneClock: boolean): Pick<Marked, 'identities' | 'marks'> {
+  const { response, ids, status, startedAt } = exchange;
+  const time = oneClock ? startedAt : '';
+  if (response?.id) {
+    const identities = [`response ${response.id} ${time}`];
+    return { identities, marks: identities };
+  }
+  const identities = ids.request ? [`request ${ids.request} ${status} ${time}`] : [];
+  return {
+    identities,
+    marks: [...identities, `at ${startedAt} ${status} ${ids.operation} ${response?.error?.message}`],
+  };
+}
+
+/** The calls that share a mark with a call of another source. Only their requests are worth comparing. */
+function suspects(calls: Marked[]): Marked[] {
+  const firstSource = new Map<string, number>();
+  const shared = new Set<string>();
+  for (const { marks, source } of calls) {
+    for (const mark of marks) if (getOrAdd(firstSource, mark, () => source) !== source) shared.add(mark);
+  }
+  return calls.filter(({ marks }) => marks.some((mark) => shared.has(mark)));
 }
 
 interface Kept {
@@ -35,8 +64,11 @@ interface Kept {
   readonly sources: Set<number>;
 }
 
-/** Empties the slot of each call that another source holds as well or better. */
-export function dropRepeats(slots: Array<Exchange | null>, firstNew: number): void {
+/**
+ * Empties the slot of each call that another source holds as well or better. With `oneClock` the sources are pieces
+ * of one recording, so calls at different times differ, even if a mock gave them one ID.
+ */
+export function dropRepeats(slots: Array<Exchange | null>, firstNew: number, oneClock: boolean): void {
   const sign = requestSigner();
   const keptByKey = new Map<string, Kept[]>();
   // A call that has taken one copy from a source never takes another, so each search resumes where the last ended.
@@ -49,23 +81,24 @@ export function dropRepeats(slots: Array<Exchange | null>, firstNew: number): vo
     return candidates[position];
   };
 
-  const bestFirst = slots
-    .flatMap((exchange, index) => (exchange ? { exchange, index } : []))
-    .sort((a, b) => rankOf(a.exchange) - rankOf(b.exchange) || a.exchange.source - b.exchange.source);
-  for (const { exchange, index } of bestFirst) {
-    const source = Math.max(exchange.source, firstNew - 1);
-    const identities = identitiesOf(exchange);
-    const { startedAt, status, ids, response } = exchange;
-    const moment = response?.id ? [] : [`at ${startedAt} ${status} ${ids.operation} ${response?.error?.message}`];
+  const calls = slots.flatMap((exchange, index) =>
+    exchange
+      ? { exchange, index, source: Math.max(exchange.source, firstNew - 1), ...marksOf(exchange, oneClock) }
+      : [],
+  );
+  const bestFirst = suspects(calls).sort((a, b) => rankOf(a.exchange) - rankOf(b.exchange) || a.source - b.source);
+  for (const { exchange, index, source, identities, marks } of bestFirst) {
     const signature = sign(exchange);
-    const exact = [...identities, ...moment].map((key) => `${key} ${signature}`);
+    const exact = marks.map((mark) => `${mark} ${signature}`);
     // Two bodies as sent that differ are both evidence. A rebuilt or missing one differs by nature.
     const keys = rankOf(exchange) === FIDELITY_RANK.wire ? exact : [...exact, ...identities];
     const kept = keys.map((key) => search(key, source)).find(Boolean);
     const better = kept && slots[kept.index];
     if (kept && better) {
       const answered = OUTCOME_RANK[exchange.outcome] < OUTCOME_RANK[better.outcome];
-      slots[kept.index] = answered ? withAnswer(better, exchange) : { ...better, ids: filledFrom(better.ids, ids) };
+      slots[kept.index] = answered
+        ? withAnswer(better, exchange)
+        : { ...better, ids: filledFrom(better.ids, exchange.ids) };
       slots[index] = null;
       kept.sources.add(source);
     } else {

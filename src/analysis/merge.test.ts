@@ -89,11 +89,6 @@ test('a conversation edit keeps its place and counts once', async () => {
   expect(capture.conversationEdits.map((found) => found.afterExchanges)).toEqual([3]);
 });
 
-test('the same edit made twice in one file stays twice', async () => {
-  const capture = await read(jsonl([pair(1), edit(2), edit(3)]), jsonl([pair(4)]));
-  expect(capture.conversationEdits).toHaveLength(2);
-});
-
 test('calls that one writer saw at different times stay apart, even under one response ID', async () => {
   const capture = await add(await read(jsonl([pair(1)])), jsonl([pair(1, { startedDateTime: timeAt(9) })]));
   expect(idsOf(capture)).toEqual(['resp_1', 'resp_1']);

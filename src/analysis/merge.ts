@@ -40,7 +40,7 @@ export function mergeSources(capture: Capture, firstNew: number): Capture {
   if (capture.sources.length < 2) return capture;
   const slots: Array<Exchange | null> = [...capture.exchanges];
   joinHalves(slots, firstNew);
-  dropRepeats(slots, firstNew);
+  dropRepeats(slots, firstNew, new Set(capture.sources.map(({ name }) => name)).size === 1);
 
   const exchanges: Exchange[] = [];
   const keptBefore = [0];

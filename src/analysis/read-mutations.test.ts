@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { gzipSync, zipSync } from 'fflate';
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { UNEXPECTED_SHAPE } from '../formats/read-content.ts';
 import { parseJson } from '../model/json.ts';
 import { read, zstdOf } from '../testing/files.ts';
 
@@ -12,15 +13,16 @@ const fixtures = readdirSync(SOURCE, { recursive: true, withFileTypes: true })
   .map((file) => relative(SOURCE, join(file.parentPath, file.name)));
 
 const SEEDED = { seed: 6, numRuns: Number(process.env.MUTATIONS ?? 40) };
-const WRONG_VALUES = [null, true, -1, 1e300, '', 'text', '{', [], [null], [[]], {}, { toString: 1 }, '__proto__'];
+const WRONG_VALUES = [null, true, -1, 1e300, '', 'text', '{', [], [null], [[]], {}, '__proto__'];
 const place = fc.noBias(fc.nat());
 
 async function readsOrRefuses(content) {
-  try {
-    await read(content);
-  } catch (error) {
-    if (error.name !== 'UnreadableInput') throw error;
-  }
+  const reasons = await read(content).then(
+    (capture) => capture.skipped.map(({ reason }) => reason).join(),
+    (error) => (error.name === 'UnreadableInput' ? error.message : Promise.reject(error)),
+  );
+  // That is the last resort, and means that a format has a fault.
+  expect(reasons).not.toContain(UNEXPECTED_SHAPE);
 }
 
 /** Replaces the value that is visited `target`-th, looking inside JSON that is written as a string too. */

@@ -94,8 +94,11 @@ describe('limits', () => {
   });
 
   test('a small file that unpacks to an endless line is refused', async () => {
-    const megabyte = gzipSync(Buffer.alloc(1e6, 'a'));
-    await expect(read(Buffer.concat(Array(2000).fill(megabyte)))).rejects.toThrow(/larger than the limit of 256 MB/);
+    // Each zstd block says "128 KB of the letter a".
+    const blocks = Buffer.alloc(400_000, Buffer.from([0x02, 0x00, 0x10, 0x61]));
+    await expect(read(Buffer.concat([zstdOf(Buffer.alloc(0)).subarray(0, 6), blocks]))).rejects.toThrow(
+      /larger than the limit of 256 MB/,
+    );
   });
 });
 

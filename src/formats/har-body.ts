@@ -21,7 +21,9 @@ function bytesOfCharacters(text: string): Uint8Array {
 function bytesOfBase64(text: string): Uint8Array | undefined {
   const chunks = text.startsWith('[') ? parseJson(text) : [text];
   try {
-    return Array.isArray(chunks) ? bytesOfCharacters(chunks.map((chunk) => atob(`${chunk}`)).join('')) : undefined;
+    return Array.isArray(chunks)
+      ? bytesOfCharacters(chunks.map((chunk) => atob(asString(chunk) ?? '')).join(''))
+      : undefined;
   } catch {
     return undefined;
   }

@@ -21,6 +21,18 @@ export interface Outlet {
 const WHAT_IS_READ =
   'Turnlens reads HAR, {request, response} pairs, logs, exports of tracing tools, cURL and raw HTTP.';
 
+export const UNEXPECTED_SHAPE = 'It has a shape that Turnlens does not expect.';
+
+/** A row that trips its format must not cost the user the rest of the capture. */
+function attempt(outlet: Outlet, where: string, read: () => void): void {
+  try {
+    read();
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
+    outlet.skip(where, error instanceof RangeError && /stack/.test(error.message) ? TOO_DEEP : UNEXPECTED_SHAPE);
+  }
+}
+
 function describeRows(count: number, first: Row): string {
   const fields = Object.keys(asObject(first.value)).slice(0, 8);
   const shape = fields.length ? ` with the fields ${excerpt(fields.join(', '), 120)}` : '';
@@ -61,11 +73,12 @@ function rowsByShape(reading: Reading, outlet: Outlet): Required<Pick<RowReader,
 
 async function readRows(content: Content, layout: Layout, reader: RowReader, outlet: Outlet): Promise<void> {
   await scanRows(content.bytes, layout, {
-    row: (row) => reader.row(row),
-    stray: (text, where, reason) => (reader.stray ? reader.stray(text, where) : outlet.skip(where, reason)),
+    row: (row) => attempt(outlet, row.where, () => reader.row(row)),
+    stray: (text, where, reason) =>
+      attempt(outlet, where, () => (reader.stray ? reader.stray(text, where) : outlet.skip(where, reason))),
     skip: (where, reason) => outlet.skip(where, reason),
   });
-  reader.end?.();
+  attempt(outlet, 'its end', () => reader.end?.());
 }
 
 /** Why a file that opens like no format cannot be read, if that is plain from its start. */
@@ -99,10 +112,15 @@ export async function readContent(
   const { format, sample } = known;
   outlet.recognised(format.name);
   if (format.kind === 'rows') return readRows(content, format, format.open(reading, sample), outlet);
-  if (format.kind === 'text') return format.read(await readText(content.bytes), reading);
+  if (format.kind === 'text') {
+    const text = await readText(content.bytes);
+    return attempt(outlet, 'its text', () => format.read(text, reading));
+  }
   const reader = format.open(reading, head);
   await readLines(content.bytes, (line, number) =>
-    line === undefined ? outlet.skip(`line ${number}`, NOT_UTF8) : reader.line(line, number),
+    line === undefined
+      ? outlet.skip(`line ${number}`, NOT_UTF8)
+      : attempt(outlet, `line ${number}`, () => reader.line(line, number)),
   );
-  reader.end?.();
+  attempt(outlet, 'its end', () => reader.end?.());
 }

@@ -14,7 +14,7 @@ import {
   QUOTE,
   type Scan,
 } from './json-cursor.ts';
-import { TOO_DEEP } from './limits.ts';
+import { LIMITS, TOO_DEEP } from './limits.ts';
 import { resumeAfterDamage } from './recovery.ts';
 import { SharingParser } from './sharing-parser.ts';
 import { exactTextOf, NOT_UTF8, textOf } from './text.ts';
@@ -90,7 +90,7 @@ class RowScanner {
     }
     cursor.lines = lines;
     this.#queue.drop(at);
-    this.#retryAt = this.#queue.bytes.length * 2;
+    this.#retryAt = Math.min(this.#queue.bytes.length * 2, LIMITS.entryBytes);
   }
 
   /** Takes one token or value. False if more bytes are needed. */

@@ -9,7 +9,9 @@ export type Bytes = (take: (chunk: Uint8Array) => void) => Promise<void>;
 /** Called between chunks with how far reading has come. It may throw to cancel. */
 export type Pace = (position: number) => Promise<void>;
 
-const CHUNK_BYTES = 2 ** 21;
+const CHUNK_BYTES = 2 ** 20;
+/** Reads that overlap take half as long. */
+const CHUNKS_AHEAD = 6;
 
 class Enough extends Error {}
 
@@ -27,23 +29,26 @@ export async function readUntilEnough(read: () => Promise<void>): Promise<void> 
 }
 
 export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
-  const load = async (start: number): Promise<Uint8Array> =>
-    new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer());
+  const load = (start: number): Promise<ArrayBuffer> => {
+    const loading = blob.slice(start, start + CHUNK_BYTES).arrayBuffer();
+    // If reading stops early, nobody awaits it.
+    loading.catch(() => {});
+    return loading;
+  };
   // Telling the format reads the start several times.
-  let first: Promise<Uint8Array> | undefined;
+  let first: Promise<ArrayBuffer> | undefined;
   return async (take) => {
     first ??= load(0);
-    let next = first;
-    for (let start = 0; start < blob.size; start += CHUNK_BYTES) {
-      const chunk = await next;
-      if (start > 0 && start + CHUNK_BYTES < blob.size) {
-        next = load(start + CHUNK_BYTES);
-        // If reading stops first, nobody awaits this.
-        next.catch(() => {});
-      }
+    const ahead = [first];
+    let requested = CHUNK_BYTES;
+    let position = 0;
+    for (let next = ahead.shift(); next; next = ahead.shift()) {
+      const chunk = new Uint8Array(await next);
       take(chunk);
-      await pace(start + chunk.length);
-      if (start === 0 && CHUNK_BYTES < blob.size) next = load(CHUNK_BYTES);
+      position += chunk.length;
+      for (; ahead.length < CHUNKS_AHEAD && requested < blob.size; requested += CHUNK_BYTES)
+        ahead.push(load(requested));
+      await pace(position);
     }
   };
 }

@@ -10,7 +10,7 @@ export interface Part {
   next: Part | undefined;
 }
 
-const CAPACITY = 48_000_000;
+const CAPACITY = 32_000_000;
 /** Roughly what a part costs beside its bytes. */
 const PART_OVERHEAD = 200;
 

@@ -12,10 +12,11 @@ function indexOfBytes(bytes: Uint8Array, wanted: Uint8Array, from: number): numb
 
 /**
  * Where the next row probably starts, after a row whose end cannot be found; -1 if not in these bytes.
- * A writer opens all its rows alike: on a new line, at one indentation, or with one key.
+ * A writer opens all its rows alike: on a new line, at one indentation, or with one key. Within a line, the search
+ * begins at `from`.
  */
-export function resumeAfterDamage(bytes: Uint8Array, start: number, inList: boolean): number {
-  if (bytes[start] !== OPEN_OBJECT) return bytes.indexOf(OPEN_OBJECT, start + 1);
+export function resumeAfterDamage(bytes: Uint8Array, start: number, inList: boolean, from: number): number {
+  if (bytes[start] !== OPEN_OBJECT) return bytes.indexOf(OPEN_OBJECT, from);
   const inside = new JsonCursor(bytes, start + 1);
   inside.peek();
   if (!inList && !inside.lines) return bytes.indexOf(NEWLINE, start);
@@ -26,5 +27,5 @@ export function resumeAfterDamage(bytes: Uint8Array, start: number, inList: bool
   if (!inList) return indexOfBytes(bytes, Uint8Array.of(NEWLINE, OPEN_OBJECT), start);
 
   const opening = bytes.subarray(start, start + LONGEST_OPENING);
-  return indexOfBytes(bytes, opening.subarray(0, Math.max(1, opening.indexOf(COLON))), start + 1);
+  return indexOfBytes(bytes, opening.subarray(0, Math.max(1, opening.indexOf(COLON))), from);
 }

@@ -182,8 +182,10 @@ class RowScanner {
     const { at, lines } = cursor;
     const scan = cursor.passValue();
     if (scan !== 'whole') {
+      // The levels of a deep row look like rows themselves, and scanning each again would take long.
+      const from = scan === 'deep' ? cursor.at : at + 1;
       cursor.moveTo(at, lines);
-      return this.#recover(scan, where);
+      return this.#recover(scan, where, from);
     }
     const bytes = cursor.bytes.subarray(at, cursor.at);
     const text = exactTextOf(bytes);
@@ -194,10 +196,10 @@ class RowScanner {
     return true;
   }
 
-  #recover(scan: Scan, where: string): boolean {
+  #recover(scan: Scan, where: string, from: number): boolean {
     if (scan === 'short' && !this.#ended) return false;
     const cursor = this.#cursor;
-    const resume = resumeAfterDamage(cursor.bytes, cursor.at, this.#levels.length > 0);
+    const resume = resumeAfterDamage(cursor.bytes, cursor.at, this.#levels.length > 0, from);
     if (resume < 0 && !this.#ended) return false;
     const damaged = cursor.bytes.subarray(cursor.at, resume < 0 ? undefined : resume);
     if (scan === 'deep') this.#sink.skip(where, TOO_DEEP);

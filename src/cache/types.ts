@@ -51,6 +51,8 @@ export interface Outlook {
   readonly assumptions: readonly string[];
   /** From the request and earlier exchanges, never from its own response. On a best-effort cache, `cached` is "up to". */
   readonly expected: { readonly input: number; readonly cached: number; readonly written: number };
+  /** The expected input builds on reported usage, not on the tokenizer alone. */
+  readonly anchored: boolean;
   /** What it could have read had the client kept the prefix and marked it. */
   readonly couldRead: number;
   /** The exchange whose prompt it is compared with: its parent, or for a root an earlier request with its head. */
@@ -61,6 +63,8 @@ export interface Outlook {
   readonly miss: CacheMiss | null;
   /** Tokens of the context that are second copies: sent again now, or inherited from an earlier resend. */
   readonly repeatedTokens: number;
+  /** The part of those that is system messages sent again. */
+  readonly stackedTokens: number;
 }
 
 /** One block of a prompt, in the order in which the model reads it. */

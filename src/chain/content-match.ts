@@ -23,8 +23,8 @@ const MOST_CANDIDATES = 32;
 const COMPARED_BLOCKS = 24;
 const MOST_SKIPPED_TURNS = 8;
 // Long enough not to come up in two threads by chance.
-const TELLING_ID = 12;
-const TELLING_TEXT = 80;
+export const TELLING_ID = 12;
+export const TELLING_TEXT = 80;
 
 const isDialogue = (block: Block): boolean => !isSystemText(block) && block.kind !== 'other';
 /** Clients drop or respell these on replay, so they say nothing about what came before. */

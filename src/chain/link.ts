@@ -4,6 +4,7 @@ import { type Item, isProviderWritten } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
 import { ContentIndex } from './content-match.ts';
 import { Conversations } from './conversations.ts';
+import { copyFinder } from './copies.ts';
 import { visitWithHeld } from './held.ts';
 import { extend } from './history.ts';
 import { Outputs } from './outputs.ts';
@@ -67,6 +68,7 @@ class Linker {
       sent,
       context,
       repeats: [],
+      copies: [],
       children: [],
       thread: kin === null ? this.#threads++ : at(this.links, kin).thread,
     });
@@ -113,9 +115,11 @@ export function linkExchanges(capture: Capture): Chain {
   }
 
   const { links } = linker;
+  const findCopies = copyFinder(exchanges, links);
   visitWithHeld(links, (index, held) => {
     const link = at(links, index);
     link.repeats = findRepeats(link.sent, held);
+    link.copies = findCopies(link, held);
     if (link.repeats.length) link.strategy = 'mixed';
   });
   const threads = [...groupBy(links.keys(), (index) => at(links, index).thread).values()].map((members) => ({

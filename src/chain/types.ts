@@ -23,6 +23,16 @@ export interface Repeat {
   readonly heldAt: number;
 }
 
+/** Any other needless copy in the input. */
+export interface Copy {
+  /** Its index in the input. */
+  readonly index: number;
+  /** The index, in the context, of the first copy. */
+  readonly firstAt: number;
+  /** An ID or call twice; a run of turns twice; the newest user message twice; a system message again. */
+  readonly kind: 'same-id' | 'run' | 'doubled-question' | 'system';
+}
+
 /** How one exchange hangs in the graph. */
 export interface Link {
   /** The exchange that it continues; null for a root, or a parent outside the capture. */
@@ -48,6 +58,7 @@ export interface Link {
   /** False when part of the context lies outside the capture. */
   readonly complete: boolean;
   readonly repeats: readonly Repeat[];
+  readonly copies: readonly Copy[];
   readonly children: readonly number[];
   /** Index into the chain's threads. */
   readonly thread: number;

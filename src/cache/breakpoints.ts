@@ -1,0 +1,81 @@
+import { type Block, isUserContent } from '../model/item.ts';
+import { asString, dig, isObject } from '../model/json.ts';
+import type { Lifetime } from './families.ts';
+import { markersIn } from './history-renderer.ts';
+import { lifetimeOf } from './lifetime.ts';
+import type { Prefix } from './prefix-tree.ts';
+import type { Prompt } from './prompt.ts';
+
+/** A prefix of a whole prompt: part of the head, or all of it and part of the history. */
+export interface Position {
+  readonly head: Prefix;
+  readonly history: Prefix | null;
+}
+
+export interface Breakpoint extends Position {
+  readonly lifetime: Lifetime;
+  /** Placed by the client, not by the provider's default. */
+  readonly explicit: boolean;
+}
+
+const MOST_MARKERS_READ = 50;
+
+export const estimatedTokensAt = ({ head, history }: Position): number => head.tokens + (history?.tokens ?? 0);
+
+const endsAMessage = (block: Block | null): boolean => !!block && (isUserContent(block) || block.kind === 'result');
+
+function implicitBreakpoint(prompt: Prompt): Breakpoint[] {
+  const { head, history, family, exchange } = prompt;
+  const fields = exchange.request?.fields;
+  if (family.caching === 'markers') {
+    const ttl = asString(dig(fields, 'cache_control', 'ttl'));
+    const automatic = { head, history: history.prefix, lifetime: lifetimeOf(prompt, ttl), explicit: true };
+    return isObject(fields?.cache_control) && history.lastMarker?.prefix !== history.prefix ? [automatic] : [];
+  }
+  if (dig(fields, 'prompt_cache_options', 'mode') === 'explicit') return [];
+  let end = history.prefix;
+  while (end.parent && end !== history.opening && !endsAMessage(end.block)) end = end.parent;
+  return [{ head, history: end, lifetime: lifetimeOf(prompt), explicit: false }];
+}
+
+/** Every breakpoint of a prompt, first to last. */
+export function breakpointsOf(prompt: Prompt): Breakpoint[] {
+  if (prompt.family.caching === 'prefix') return [];
+  const marked = (head: Prefix, history: Prefix | null, ttl: string | null): Breakpoint => ({
+    head,
+    history,
+    lifetime: lifetimeOf(prompt, ttl),
+    explicit: true,
+  });
+  return [
+    ...prompt.headMarkers.map(({ prefix, ttl }) => marked(prefix, null, ttl)),
+    ...markersIn(prompt.history, MOST_MARKERS_READ)
+      .reverse()
+      .map(({ prefix, ttl }) => marked(prompt.head, prefix, ttl)),
+    ...implicitBreakpoint(prompt),
+  ];
+}
+
+function previous({ head, history }: Position): Position | null {
+  if (history?.parent) return { head, history: history.parent.block ? history.parent : null };
+  return head.parent?.block ? { head: head.parent, history: null } : null;
+}
+
+/** The positions at which a breakpoint finds an earlier write, nearest first. */
+export function lookedUpFrom(breakpoint: Breakpoint, { family, head, history }: Prompt): Position[] {
+  const isClaude = family.caching === 'markers';
+  if (!isClaude && breakpoint.explicit) return [breakpoint];
+  const positions: Position[] = [];
+  let counted = 0;
+  let lastKind: Block['kind'] | undefined;
+  for (let place: Position | null = breakpoint; place && counted <= family.lookBack; place = previous(place)) {
+    const { block } = place.history ?? place.head;
+    // A run of calls, or of results, is one position.
+    const continuesRun = block?.kind === lastKind && (lastKind === 'call' || lastKind === 'result');
+    lastKind = block?.kind;
+    if (!isClaude && !endsAMessage(block) && place !== breakpoint) continue;
+    if (!continuesRun) counted++;
+    if (counted <= family.lookBack + (isClaude ? 0 : 1)) positions.push(place);
+  }
+  return isClaude ? positions : [...positions, { head, history: history.opening }];
+}

@@ -1,0 +1,78 @@
+import { isSystemText } from '../model/item.ts';
+import { sumOf } from '../model/lists.ts';
+import { openingTokens } from './overlap.ts';
+import { commonPrefix, nodesAfter, type Prefix } from './prefix-tree.ts';
+import type { Prompt } from './prompt.ts';
+import type { SizedPrompt } from './sizing.ts';
+
+const SKETCH_LENGTH = 200;
+const LEAST_SHARED_TEXT = 0.8;
+const PLACES_REMEMBERED = 64;
+
+function openingText({ toolsEnd, head, history }: Prompt): string {
+  const empty = commonPrefix(toolsEnd, history.opening);
+  return [...nodesAfter(toolsEnd, head), ...nodesAfter(empty, history.opening)]
+    .flatMap(({ block }) => (isSystemText(block) ? block.text : []))
+    .join('\n');
+}
+
+/** Keys that survive a change at either end of the system text, and any order of the tools. */
+function sketchesOf(prompt: Prompt): string[] {
+  const text = openingText(prompt);
+  const tools = prompt.tools.map((tool) => tool.blocks[0]?.name).sort();
+  const middle = text.indexOf('\n', text.length / 2 - SKETCH_LENGTH) + 1;
+  return [0, middle, text.length - SKETCH_LENGTH].map(
+    (start, part) => `${part} ${prompt.space} ${tools} ${text.slice(start, start + SKETCH_LENGTH).replace(/\d/g, '0')}`,
+  );
+}
+
+function isNearlyEqual(a: string, b: string): boolean {
+  const sentencesOf = (text: string): string[] => text.split(/\n|(?<=[.。]) ?(?!\d)/);
+  const known = new Set(sentencesOf(a));
+  const shared = sumOf(sentencesOf(b), (sentence) => (known.has(sentence) ? sentence.length + 1 : 0));
+  return shared >= LEAST_SHARED_TEXT * Math.max(a.length, b.length);
+}
+
+/** Finds the few earlier prompts worth comparing with, so that no step compares all pairs. */
+export class EarlierPrompts {
+  readonly #byPlace = new Map<string, SizedPrompt>();
+  readonly #bySketch = new Map<string, SizedPrompt>();
+
+  add(prompt: SizedPrompt): void {
+    const { opening, prefix } = prompt.history;
+    const places = [opening, ...this.#lastPlaces(prefix, Math.min(PLACES_REMEMBERED, prompt.link.sent.length + 1))];
+    for (const place of places) this.#byPlace.set(keyOf(prompt, place), prompt);
+    this.#byPlace.set(keyOf(prompt, null), prompt);
+    this.#byPlace.set(`${prompt.space} tools ${prompt.toolsEnd.id}`, prompt);
+    if (prompt.link.parent !== null || !hasLongOpening(prompt)) return;
+    for (const sketch of sketchesOf(prompt)) this.#bySketch.set(sketch, prompt);
+  }
+
+  /** The latest prompt among those that share the most whole blocks with this one. */
+  nearest(prompt: Prompt): SizedPrompt | undefined {
+    for (const place of [...this.#lastPlaces(prompt.history.prefix, PLACES_REMEMBERED), prompt.history.opening, null]) {
+      const found = this.#byPlace.get(keyOf(prompt, place));
+      if (found) return found;
+    }
+    return this.#byPlace.get(`${prompt.space} tools ${prompt.toolsEnd.id}`);
+  }
+
+  /** An earlier first turn whose long opening is this one's but for a few lines. */
+  lookalike(prompt: Prompt): SizedPrompt | undefined {
+    if (!hasLongOpening(prompt)) return undefined;
+    const candidates = new Set(sketchesOf(prompt).flatMap((sketch) => this.#bySketch.get(sketch) ?? []));
+    return [...candidates]
+      .sort((a, b) => b.index - a.index)
+      .find((other) => isNearlyEqual(openingText(other), openingText(prompt)));
+  }
+
+  #lastPlaces(end: Prefix, most: number): Prefix[] {
+    const places: Prefix[] = [];
+    for (let place: Prefix | null = end; place?.block && places.length < most; place = place.parent) places.push(place);
+    return places;
+  }
+}
+
+const hasLongOpening = (prompt: Prompt): boolean => openingTokens(prompt) >= prompt.family.minimumTokens * 0.9;
+
+const keyOf = (prompt: Prompt, place: Prefix | null): string => `${prompt.space} ${prompt.head.id} ${place?.id}`;

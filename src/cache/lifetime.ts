@@ -1,0 +1,17 @@
+import { dig } from '../model/json.ts';
+import type { Lifetime } from './families.ts';
+import type { Prompt } from './prompt.ts';
+
+/** The lifetime that a marker names, else the one that the request names, else the family's default. */
+export function lifetimeOf({ family, exchange }: Prompt, markerTtl: string | null = null): Lifetime {
+  const fields = exchange.request?.fields;
+  const requested =
+    family.caching === 'prefix' ? fields?.prompt_cache_retention : dig(fields, 'prompt_cache_options', 'ttl');
+  return family.lifetimes.find(({ name }) => name === (markerTtl ?? requested)) ?? family.lifetimes[0];
+}
+
+/** The time between the starts of two requests; 0 when either is unknown. */
+export function timeBetween(earlier: Prompt, later: Prompt): number {
+  const [from, to] = [earlier.exchange.startedAt, later.exchange.startedAt];
+  return from === null || to === null ? 0 : to - from;
+}

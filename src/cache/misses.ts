@@ -1,0 +1,64 @@
+import { usageOf } from '../model/exchange.ts';
+import { breakpointsOf, estimatedTokensAt } from './breakpoints.ts';
+import { sharedTokens } from './overlap.ts';
+import type { Reads } from './reads.ts';
+import type { SizedPrompt } from './sizing.ts';
+import type { CacheMiss } from './types.ts';
+
+// Smaller shortfalls are rounding and estimation, or too slight to act on.
+const LEAST_SHORTFALL = 512;
+
+/** Markers that Anthropic refuses outright. */
+function invalidMarkers(prompt: SizedPrompt): CacheMiss['flaw'] {
+  if (prompt.family.caching !== 'markers' || prompt.link.inherited) return undefined;
+  const lifetimes = breakpointsOf(prompt).map((breakpoint) => breakpoint.lifetime.surelyMs);
+  if (lifetimes.length > prompt.family.maxBreakpoints) return 'too-many';
+  return lifetimes.some((lifetime, index) => lifetime > (lifetimes[index - 1] ?? lifetime))
+    ? 'lifetime-order'
+    : undefined;
+}
+
+/** Why nothing was written, or found, at the end of what two prompts share. */
+function breakpointFault(prompt: SizedPrompt, baseline: SizedPrompt, reads: Reads): Omit<CacheMiss, 'lostTokens'> {
+  const shared = sharedTokens(prompt, baseline);
+  const found = reads.cached && (reads.cached / prompt.size) * prompt.estimate * 1.1;
+  const written = breakpointsOf(baseline);
+  const missed = written.map(estimatedTokensAt).findLast((place) => place > found && place <= shared);
+  if (missed !== undefined && breakpointsOf(prompt).some((breakpoint) => estimatedTokensAt(breakpoint) > missed)) {
+    return { cause: 'bad-breakpoint', flaw: 'beyond-look-back' };
+  }
+  const markedTooLate = written.some((breakpoint) => breakpoint.explicit && estimatedTokensAt(breakpoint) > shared);
+  return markedTooLate ? { cause: 'bad-breakpoint', flaw: 'after-changing-text' } : { cause: 'no-breakpoint' };
+}
+
+/** Why an intact prefix of `couldRead` tokens was not read. */
+export function explainMiss(
+  prompt: SizedPrompt,
+  baseline: SizedPrompt | undefined,
+  reads: Reads,
+  couldRead: number,
+): CacheMiss | null {
+  const { exchange, family, link } = prompt;
+  const isWire = exchange.fidelity === 'wire';
+  const flaw = isWire && exchange.outcome !== 'final' ? invalidMarkers(prompt) : undefined;
+  if (flaw) return { cause: 'bad-breakpoint', flaw, lostTokens: 0 };
+  if (!baseline || exchange.outcome === 'rejected') return null;
+
+  const reported = usageOf(exchange)?.cached ?? null;
+  const [key, baselineKey] = [prompt, baseline].map((side) => side.exchange.request?.fields.prompt_cache_key ?? null);
+  const keyChanged = isWire && key !== baselineKey;
+  const read = reported ?? (keyChanged ? 0 : reads.cached);
+  const lostTokens = couldRead - read;
+  if (lostTokens < LEAST_SHORTFALL) return null;
+
+  // Threads are meant to have keys of their own.
+  if (keyChanged) return baseline.index === link.parent ? { cause: 'key-changed', lostTokens } : null;
+  if (reads.stale) {
+    return { cause: 'expired', idleMs: reads.stale.idleMs, lifetimeMs: reads.stale.lifetime.surelyMs, lostTokens };
+  }
+  const unwritten = couldRead - Math.max(read, reads.cached);
+  if (isWire && family.caching !== 'prefix' && unwritten >= family.minimumTokens) {
+    return { ...breakpointFault(prompt, baseline, reads), lostTokens: unwritten };
+  }
+  return read < reads.cached / 2 ? { cause: 'unexplained', lostTokens: reads.cached - read } : null;
+}

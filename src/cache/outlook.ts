@@ -1,0 +1,126 @@
+import type { Chain } from '../chain/types.ts';
+import type { Capture } from '../model/capture.ts';
+import type { Exchange } from '../model/exchange.ts';
+import { asString } from '../model/json.ts';
+import { at } from '../model/lists.ts';
+import { assumptionsFor } from './assumptions.ts';
+import type { BlockTokens } from './block-tokens.ts';
+import { breakpointsOf } from './breakpoints.ts';
+import { type Comparison, compare, intactTokens } from './breaks.ts';
+import { EarlierPrompts } from './earlier-prompts.ts';
+import { type Family, familyOf } from './families.ts';
+import { lifetimeOf, timeBetween } from './lifetime.ts';
+import { explainMiss } from './misses.ts';
+import { type Prompt, PromptRenderer } from './prompt.ts';
+import { breakpointReads, prefixReads, type Reads, readsAfter } from './reads.ts';
+import { predictSize, type SizedPrompt, scaleOf, withReportedSize } from './sizing.ts';
+import type { Outlook } from './types.ts';
+import { WrittenEntries } from './written-entries.ts';
+
+const isAsSent = ({ exchange }: Prompt): boolean => exchange.fidelity === 'wire' && exchange.request !== null;
+
+const hasSameOpening = (a: Prompt, b: Prompt): boolean => a.head === b.head && a.history.opening === b.history.opening;
+
+const isSamePrompt = (a: Prompt, b: Prompt): boolean =>
+  a.head === b.head && a.history.prefix === b.history.prefix && a.historySpace === b.historySpace;
+
+function outlives(baseline: Prompt, prompt: Prompt): boolean {
+  const lifetimes = [lifetimeOf(baseline), ...breakpointsOf(baseline).map((breakpoint) => breakpoint.lifetime)];
+  return lifetimes.some((lifetime) => timeBetween(baseline, prompt) <= lifetime.surelyMs);
+}
+
+/** Plays a capture against a model of the providers' caches, one exchange after another. */
+class CacheModel {
+  readonly #tokens: BlockTokens;
+  readonly #chain: Chain;
+  readonly #renderer: PromptRenderer;
+  readonly #prompts: SizedPrompt[] = [];
+  readonly #earlier = new EarlierPrompts();
+  readonly #entries = new WrittenEntries();
+  /** By the name that requests use, which on Azure is a deployment's until a response names the model. */
+  readonly #families = new Map<string, Family>();
+
+  constructor(chain: Chain, tokens: BlockTokens) {
+    this.#tokens = tokens;
+    this.#chain = chain;
+    this.#renderer = new PromptRenderer(tokens, chain.links);
+  }
+
+  next(exchange: Exchange, index: number): Outlook {
+    const link = at(this.#chain.links, index);
+    const parent = link.parent === null ? undefined : this.#prompts[link.parent];
+    const rendered = this.#renderer.render(index, exchange, link, this.#familyOf(exchange), parent);
+    const nearest = isAsSent(rendered) ? this.#earlier.nearest(rendered) : undefined;
+    const baseline = parent ?? this.#baselineOfRoot(rendered, nearest);
+    const twin = nearest?.anchored && link.complete && isSamePrompt(nearest, rendered) ? nearest : undefined;
+    const predicted = predictSize(rendered, twin ?? (parent || link.complete ? baseline : undefined), this.#tokens);
+    const reads = this.#readsOf(predicted, baseline, nearest);
+
+    // Only from here on may the exchange's own response be used.
+    const prompt = withReportedSize(predicted);
+    const comparison = this.#compare(prompt, baseline, reads);
+    const miss = comparison.lostToBreak ? null : explainMiss(prompt, baseline, reads, comparison.couldRead);
+    this.#remember(prompt, reads);
+    const scale = scaleOf(prompt);
+    const stackedTokens = Math.round(prompt.history.stackedTokens * scale);
+    return {
+      family: prompt.family,
+      assumptions: assumptionsFor(prompt),
+      expected: { input: predicted.size, cached: reads.cached, written: reads.written },
+      anchored: predicted.anchored,
+      baseline: baseline?.index ?? null,
+      ...comparison,
+      // Inherited copies are already counted as waste, and no token is counted twice.
+      lostToBreak: comparison.lostToBreak && Math.max(1, comparison.lostToBreak - prompt.inheritedCopyTokens),
+      miss,
+      repeatedTokens: Math.min(prompt.size, Math.round(prompt.history.repeatedTokens * scale) + stackedTokens),
+      stackedTokens,
+    };
+  }
+
+  #familyOf({ model, api }: Exchange): Family {
+    const key = `${api} ${model}`;
+    const family = this.#families.get(key) ?? familyOf(model, api);
+    this.#families.set(key, family);
+    return family;
+  }
+
+  #baselineOfRoot(prompt: Prompt, nearest: SizedPrompt | undefined): SizedPrompt | undefined {
+    if (!isAsSent(prompt)) return undefined;
+    if (nearest && hasSameOpening(prompt, nearest))
+      return intactTokens({ ...nearest, ...prompt }, nearest) ? nearest : undefined;
+    return this.#earlier.lookalike(prompt);
+  }
+
+  #readsOf(prompt: SizedPrompt, baseline: SizedPrompt | undefined, nearest: SizedPrompt | undefined): Reads {
+    if (!isAsSent(prompt) || (baseline && !isAsSent(baseline))) return readsAfter(baseline, prompt);
+    if (prompt.family.caching !== 'prefix') return breakpointReads(prompt, this.#entries);
+    return prefixReads(
+      prompt,
+      [...new Set([baseline, nearest])].filter((other) => other !== undefined),
+    );
+  }
+
+  #compare(prompt: SizedPrompt, baseline: SizedPrompt | undefined, reads: Reads): Comparison {
+    if (baseline && isAsSent(prompt) && isAsSent(baseline))
+      return compare(prompt, baseline, reads, outlives(baseline, prompt));
+    const couldRead = reads.stale && baseline ? Math.min(prompt.size, baseline.size) : reads.cached;
+    return { break: null, couldRead, lostToBreak: 0 };
+  }
+
+  #remember(prompt: SizedPrompt, reads: Reads): void {
+    const { exchange, family } = prompt;
+    this.#prompts.push(prompt);
+    this.#tokens.learnFrom(exchange);
+    const served = family.assumption && asString(exchange.response?.fields.model);
+    if (served) this.#families.set(`${exchange.api} ${exchange.model}`, familyOf(served, exchange.api));
+    if (exchange.outcome === 'rejected' || !isAsSent(prompt)) return;
+    this.#earlier.add(prompt);
+    if (family.caching !== 'prefix') this.#entries.write(prompt, reads.entry);
+  }
+}
+
+export function outlooksOf(capture: Capture, chain: Chain, tokens: BlockTokens): Outlook[] {
+  const model = new CacheModel(chain, tokens);
+  return capture.exchanges.map((exchange, index) => model.next(exchange, index));
+}

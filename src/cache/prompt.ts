@@ -1,0 +1,107 @@
+import type { Link } from '../chain/types.ts';
+import type { Exchange } from '../model/exchange.ts';
+import type { Item } from '../model/item.ts';
+import type { BlockTokens } from './block-tokens.ts';
+import type { Family } from './families.ts';
+import { HistoryRenderer, type Rendered } from './history-renderer.ts';
+import { type Prefix, PrefixTree } from './prefix-tree.ts';
+import { type Setting, settingsOf } from './settings.ts';
+import { headBlocks, keepsReasoning } from './visibility.ts';
+
+/** The tools and system text of a request. */
+export interface Preamble {
+  readonly tools: readonly Item[];
+  readonly system: Item | null;
+}
+
+/**
+ * A rendered prompt. The head (tools, then system text) and the history are separate lists, so that a clock
+ * in the head does not make a second copy of a long history.
+ */
+export interface Prompt extends Preamble {
+  readonly index: number;
+  readonly exchange: Exchange;
+  readonly link: Link;
+  readonly family: Family;
+  readonly settings: readonly Setting[];
+  /** Prompts in different spaces share nothing; with a different `historySpace` they can share the head. */
+  readonly space: string;
+  readonly historySpace: string;
+  readonly toolsEnd: Prefix;
+  readonly head: Prefix;
+  readonly headMarkers: ReadonlyArray<{ prefix: Prefix; ttl: string | null }>;
+  readonly history: Rendered;
+  /** Needless copies that were inherited, and so were in the parent's prompt too. */
+  readonly inheritedCopyTokens: number;
+  /** `instructions`, on a family that puts it last. */
+  readonly tailTokens: number;
+  /** The tokenizer's count of it all. */
+  readonly estimate: number;
+}
+
+/** A thread on Anthropic inherits its tools and system text. Nothing else does. */
+export function preambleOf({ api, request }: Exchange, parent: Preamble | undefined): Preamble {
+  const inherited = api === 'messages' && request?.parentId ? parent : undefined;
+  return {
+    tools: request?.tools.length ? request.tools : (inherited?.tools ?? []),
+    system: request?.system ?? inherited?.system ?? null,
+  };
+}
+
+export class PromptRenderer {
+  readonly #tokens: BlockTokens;
+  readonly #tree: PrefixTree;
+  readonly #withReasoning: HistoryRenderer;
+  readonly #withoutReasoning: HistoryRenderer;
+
+  constructor(tokens: BlockTokens, links: readonly Link[]) {
+    this.#tokens = tokens;
+    this.#tree = new PrefixTree(tokens.of);
+    this.#withReasoning = new HistoryRenderer(this.#tree, tokens, links, true);
+    this.#withoutReasoning = new HistoryRenderer(this.#tree, tokens, links, false);
+  }
+
+  render(index: number, exchange: Exchange, link: Link, family: Family, parent: Prompt | undefined): Prompt {
+    const { tools, system } = preambleOf(exchange, parent);
+    const systemIsLast = family.instructionsLast && exchange.api === 'responses';
+    const headMarkers: Array<{ prefix: Prefix; ttl: string | null }> = [];
+    const appendAll = (start: Prefix, items: readonly Item[]): Prefix => {
+      let prefix = start;
+      for (const { block, omitted } of headBlocks(items, exchange)) {
+        if (!omitted) prefix = this.#tree.append(prefix, block);
+        if (block.marker) headMarkers.push({ prefix, ttl: block.marker.ttl });
+      }
+      return prefix;
+    };
+    const toolsEnd = appendAll(this.#tree.empty, tools);
+    const head = appendAll(toolsEnd, system && !systemIsLast ? [system] : []);
+    const tailTokens = system && systemIsLast ? this.#tokens.ofItem(system) : 0;
+
+    const renderer = keepsReasoning(exchange, family) ? this.#withReasoning : this.#withoutReasoning;
+    const inherited = renderer.render(link.inherited);
+    const history = renderer.render(link.context);
+    const settings = settingsOf(exchange);
+    const spaceOf = (historyOnly: boolean): string =>
+      settings
+        .flatMap((setting) => (setting.historyOnly === historyOnly ? setting.pointer + setting.value : []))
+        .join();
+    return {
+      index,
+      exchange,
+      link,
+      family,
+      tools,
+      system,
+      settings,
+      space: `${exchange.scope.host} ${spaceOf(false)}`,
+      historySpace: spaceOf(true),
+      toolsEnd,
+      head,
+      headMarkers,
+      history,
+      inheritedCopyTokens: inherited.repeatedTokens + inherited.stackedTokens,
+      tailTokens,
+      estimate: head.tokens + history.prefix.tokens + tailTokens,
+    };
+  }
+}

@@ -1,0 +1,63 @@
+import { usageOf } from '../model/exchange.ts';
+import type { Family, Lifetime } from './families.ts';
+import { lifetimeOf, timeBetween } from './lifetime.ts';
+import { sharedTokens } from './overlap.ts';
+import { providerTokens, type SizedPrompt } from './sizing.ts';
+import { type Entry, tokensAt, type WrittenEntries, writesOf } from './written-entries.ts';
+
+/** What a request should get from the cache. */
+export interface Reads {
+  readonly cached: number;
+  readonly written: number;
+  /** Set when the longest prefix that was cached has been idle for longer than it is sure to last. */
+  readonly stale: { readonly idleMs: number; readonly lifetime: Lifetime } | null;
+  readonly entry?: Entry;
+}
+
+/** The part of a prefix that a family can cache. */
+export function cacheable({ minimumTokens, stepTokens }: Family, tokens: number): number {
+  const whole = Math.floor(tokens / stepTokens) * stepTokens;
+  return whole >= minimumTokens ? whole : 0;
+}
+
+function staleness(idleMs: number, lifetime: Lifetime): Reads['stale'] {
+  return idleMs > lifetime.surelyMs ? { idleMs, lifetime } : null;
+}
+
+/** A best-effort cache can serve any prefix that an earlier prompt had. */
+export function prefixReads(prompt: SizedPrompt, earlier: readonly SizedPrompt[]): Reads {
+  const offers = earlier
+    .map((other) => ({
+      tokens: cacheable(prompt.family, Math.min(prompt.size, providerTokens(other, sharedTokens(prompt, other)))),
+      idleMs: timeBetween(other, prompt),
+      lifetime: lifetimeOf(other),
+    }))
+    .sort((a, b) => b.tokens - a.tokens || a.idleMs - b.idleMs);
+  const [best] = offers;
+  const cached = offers.find(({ idleMs, lifetime }) => idleMs <= lifetime.atMostMs)?.tokens ?? 0;
+  return { cached, written: 0, stale: best ? staleness(best.idleMs, best.lifetime) : null };
+}
+
+export function breakpointReads(prompt: SizedPrompt, entries: WrittenEntries): Reads {
+  const { alive, expired } = entries.lookUp(prompt);
+  const cached = Math.min(prompt.size, alive?.tokens ?? 0);
+  const last = writesOf(prompt).at(-1);
+  return {
+    cached,
+    written: last ? Math.max(0, tokensAt(prompt, last) - cached) : 0,
+    stale: expired ? staleness(timeBetween(expired.lastUser, prompt), expired.lifetime) : null,
+    entry: alive,
+  };
+}
+
+/** With no prompt as it was sent, all we know is what the parent left in the cache. */
+export function readsAfter(parent: SizedPrompt | undefined, prompt: SizedPrompt): Reads {
+  if (!parent || parent.space !== prompt.space) return { cached: 0, written: 0, stale: null };
+  const usage = usageOf(parent.exchange);
+  const writes = prompt.family.caching !== 'prefix' && typeof usage?.cacheWrite === 'number';
+  const left = writes ? (usage.cached ?? 0) + (usage.cacheWrite ?? 0) : cacheable(prompt.family, parent.size);
+  const lifetime = (usage?.longCacheWrite && prompt.family.lifetimes[1]) || lifetimeOf(parent);
+  const idleMs = timeBetween(parent, prompt);
+  const cached = idleMs > lifetime.atMostMs ? 0 : Math.min(left, prompt.size);
+  return { cached, written: 0, stale: staleness(idleMs, lifetime) };
+}

@@ -1,0 +1,80 @@
+import { outputOf, usageOf } from '../model/exchange.ts';
+import { sumOf } from '../model/lists.ts';
+import { type BlockTokens, sumsHiddenCalls } from './block-tokens.ts';
+import type { Family } from './families.ts';
+import { commonPrefix, nodesAfter } from './prefix-tree.ts';
+import type { Prompt } from './prompt.ts';
+
+/** A prompt with its size in the provider's own tokens. */
+export interface SizedPrompt extends Prompt {
+  readonly size: number;
+  /** The size was reported, or follows from one that was. */
+  readonly anchored: boolean;
+}
+
+// Measured on recorded traffic: the tokens that prime the answer, and how much longer Claude's tokens run than o200k's.
+const REPLY_PRIMING = 3;
+const CLAUDE_SCALE = 1.15;
+const MOST_SCALE = 1.45;
+const CLAUDE_TOOL_PREAMBLE = 450;
+const SHORTEST_MEASURED = 300;
+const OUTPUT_FRAMING = 4;
+
+const isClaude = (family: Family): boolean => family.caching === 'markers';
+
+/** The provider's tokens per estimated token, for new text. */
+export function scaleOf(prompt: SizedPrompt): number {
+  if (!isClaude(prompt.family)) return 1;
+  const measurable = prompt.anchored && prompt.estimate >= SHORTEST_MEASURED && prompt.exchange.fidelity === 'wire';
+  return measurable ? Math.min(MOST_SCALE, Math.max(1, prompt.size / prompt.estimate)) : CLAUDE_SCALE;
+}
+
+/** What the reported output of the parent adds beyond the estimate for it, if this prompt carries that output. */
+function outputCorrection(prompt: Prompt, parent: SizedPrompt, tokens: BlockTokens): number {
+  const usage = usageOf(parent.exchange);
+  if (!usage || sumsHiddenCalls(parent.exchange)) return 0;
+  const output = outputOf(parent.exchange).flatMap((item) => item.blocks);
+  // Anthropic counts thinking as output without saying how much of it that was.
+  if (usage.reasoning === null && output.some((block) => block.kind === 'reasoning')) return 0;
+  const visible = output.filter((block) => block.kind !== 'reasoning');
+  const shared = commonPrefix(prompt.history.prefix, parent.history.prefix);
+  const added = new Set(nodesAfter(shared, prompt.history.prefix).map((node) => node.block.seen));
+  if (!visible.length || !visible.every((block) => added.has(block.seen))) return 0;
+  return usage.output - (usage.reasoning ?? 0) + OUTPUT_FRAMING - sumOf(visible, tokens.of) * scaleOf(parent);
+}
+
+/** The input that a request should be billed: an earlier size, plus what differs. */
+export function predictSize(prompt: Prompt, anchor: SizedPrompt | undefined, tokens: BlockTokens): SizedPrompt {
+  if (!anchor) {
+    const claude = isClaude(prompt.family);
+    const preamble = claude && prompt.tools.length ? CLAUDE_TOOL_PREAMBLE : 0;
+    const size = prompt.estimate && prompt.estimate * (claude ? CLAUDE_SCALE : 1) + preamble + REPLY_PRIMING;
+    return { ...prompt, size: Math.round(size), anchored: false };
+  }
+  const isParent = anchor.index === prompt.link.parent;
+  const growth =
+    prompt.exchange.fidelity === 'structure'
+      ? (usageOf(anchor.exchange)?.output ?? 0)
+      : (prompt.estimate - anchor.estimate) * scaleOf(anchor) +
+        (isParent ? outputCorrection(prompt, anchor, tokens) : 0);
+  const size = Math.round(anchor.size + growth);
+  return size > 0 ? { ...prompt, size, anchored: anchor.anchored } : predictSize(prompt, undefined, tokens);
+}
+
+/** The reported size replaces the prediction, unless it sums hidden calls. */
+export function withReportedSize(prompt: SizedPrompt): SizedPrompt {
+  const usage = usageOf(prompt.exchange);
+  if (!usage?.input) return prompt;
+  return sumsHiddenCalls(prompt.exchange)
+    ? { ...prompt, anchored: false }
+    : { ...prompt, size: usage.input, anchored: true };
+}
+
+/** A place in a prompt, from the tokenizer's count to the provider's. */
+export function providerTokens(prompt: SizedPrompt, estimated: number): number {
+  if (!prompt.estimate) return 0;
+  if (prompt.link.complete) return Math.round((estimated / prompt.estimate) * prompt.size);
+  // History that we never saw lies between the head and what we have.
+  const place = estimated <= prompt.head.tokens ? estimated : prompt.size - (prompt.estimate - estimated);
+  return Math.round(Math.min(prompt.size, Math.max(0, place)));
+}

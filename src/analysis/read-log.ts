@@ -1,6 +1,6 @@
-import { hostOf } from '../apis/detect.ts';
 import { namesStoredState } from '../formats/fields.ts';
 import { scrubText } from '../model/credentials.ts';
+import { hostOf } from '../model/detect.ts';
 import type { UnreadableInput } from '../model/errors.ts';
 import { sumOf } from '../model/lists.ts';
 import type { Skipped, TrafficRecord } from '../model/record.ts';

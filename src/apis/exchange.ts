@@ -1,10 +1,10 @@
 import { scrubHeaders, scrubUrl } from '../model/credentials.ts';
+import { apiOfRequest, apiOfResponse, apiOfUrl, pathOf } from '../model/detect.ts';
 import type { Exchange } from '../model/exchange.ts';
 import { shortHash } from '../model/hash.ts';
 import { asNumber, asString, isObject, parseJson } from '../model/json.ts';
 import type { Pool } from '../model/pool.ts';
 import type { Api, HttpRecord } from '../model/record.ts';
-import { apiOfRequest, apiOfResponse, apiOfUrl, pathOf } from './detect.ts';
 import { readIdentity, readScope } from './identity.ts';
 import { readRequest } from './request.ts';
 import { type Answer, decodeAnswer, readReply } from './response.ts';

@@ -1,7 +1,7 @@
+import { hostOf } from '../model/detect.ts';
 import type { Exchange, Scope } from '../model/exchange.ts';
 import { asObject, asString, type Json, type JsonObject, parseJson } from '../model/json.ts';
 import type { AppIds, Headers } from '../model/record.ts';
-import { hostOf } from './detect.ts';
 
 const OWNER_NAME = /^(x|app|end)?(user|tenant|customer|account)(id|uuid)?$/;
 const SESSION_NAME = /^(x|helicone|xclaudecode)?(session|thread|chat|conversation)(id|uuid)?$/;

@@ -1,7 +1,7 @@
+import { pathOf } from '../model/detect.ts';
 import type { Exchange } from '../model/exchange.ts';
 import type { Pool } from '../model/pool.ts';
 import type { HttpRecord } from '../model/record.ts';
-import { pathOf } from './detect.ts';
 import { decodeAnswer, type Reply, readReply } from './response.ts';
 
 /** A later look at a response: a GET, a resumed stream or a cancellation. */

@@ -1,12 +1,11 @@
 import { isSystemText } from '../model/item.ts';
-import { sumOf } from '../model/lists.ts';
 import { openingTokens } from './overlap.ts';
 import { commonPrefix, nodesAfter, type Prefix } from './prefix-tree.ts';
 import type { Prompt } from './prompt.ts';
 import type { SizedPrompt } from './sizing.ts';
+import { isNearlyEqual } from './text-change.ts';
 
 const SKETCH_LENGTH = 200;
-const LEAST_SHARED_TEXT = 0.8;
 const PLACES_REMEMBERED = 64;
 
 function openingText({ toolsEnd, head, history }: Prompt): string {
@@ -24,13 +23,6 @@ function sketchesOf(prompt: Prompt): string[] {
   return [0, middle, text.length - SKETCH_LENGTH].map(
     (start, part) => `${part} ${prompt.space} ${tools} ${text.slice(start, start + SKETCH_LENGTH).replace(/\d/g, '0')}`,
   );
-}
-
-function isNearlyEqual(a: string, b: string): boolean {
-  const sentencesOf = (text: string): string[] => text.split(/\n|(?<=[.。]) ?(?!\d)/);
-  const known = new Set(sentencesOf(a));
-  const shared = sumOf(sentencesOf(b), (sentence) => (known.has(sentence) ? sentence.length + 1 : 0));
-  return shared >= LEAST_SHARED_TEXT * Math.max(a.length, b.length);
 }
 
 /** Finds the few earlier prompts worth comparing with, so that no step compares all pairs. */

@@ -68,6 +68,8 @@ class CacheModel {
       assumptions: assumptionsFor(prompt),
       expected: { input: predicted.size, cached: reads.cached, written: reads.written },
       anchored: predicted.anchored,
+      estimatedTokens: prompt.estimate,
+      historyTokens: prompt.history.prefix.tokens,
       baseline: baseline?.index ?? null,
       ...comparison,
       // Inherited copies are already counted as waste, and no token is counted twice.

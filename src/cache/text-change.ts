@@ -1,6 +1,8 @@
+import { sumOf } from '../model/lists.ts';
 import { excerpt } from '../model/wording.ts';
 
 const QUOTED_LENGTH = 120;
+const LEAST_SHARED_TEXT = 0.8;
 
 export function firstDifference(a: string, b: string): number {
   const end = Math.min(a.length, b.length);
@@ -47,4 +49,12 @@ export function isVolatileChange(before: string, after: string): boolean {
   if (valuesIn(before) !== valuesIn(after) || GIT_STATUS.test(before) || GIT_STATUS.test(after)) return true;
   const onlyNumbersDiffer = before !== after && before.replace(/\d+/g, '0') === after.replace(/\d+/g, '0');
   return onlyNumbersDiffer && (after.length <= LONGEST_BARE_COUNTER_LINE || COUNTS_SOMETHING.test(after));
+}
+
+/** Whether two texts are the same but for a few sentences. */
+export function isNearlyEqual(a: string, b: string): boolean {
+  const sentencesOf = (text: string): string[] => text.split(/\n|(?<=[.。]) ?(?!\d)/);
+  const known = new Set(sentencesOf(a));
+  const shared = sumOf(sentencesOf(b), (sentence) => (known.has(sentence) ? sentence.length + 1 : 0));
+  return shared >= LEAST_SHARED_TEXT * Math.max(a.length, b.length);
 }

@@ -53,6 +53,9 @@ export interface Outlook {
   readonly expected: { readonly input: number; readonly cached: number; readonly written: number };
   /** The expected input builds on reported usage, not on the tokenizer alone. */
   readonly anchored: boolean;
+  /** The tokenizer's count of the whole prompt, and of the history in it. */
+  readonly estimatedTokens: number;
+  readonly historyTokens: number;
   /** What it could have read had the client kept the prefix and marked it. */
   readonly couldRead: number;
   /** The exchange whose prompt it is compared with: its parent, or for a root an earlier request with its head. */

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, isObject, type Json } from '../model/json.ts';
-import type { Api } from '../model/record.ts';
+import { asArray, asObject, asString, isObject, type Json } from './json.ts';
+import type { Api } from './record.ts';
 
 /** The path of a URL, or of a bare path, without its query or a closing slash. */
 export const pathOf = (url: string): string => url.replace(/^\w+:\/\/[^/?#]*|[?#].*$/g, '').replace(/\/+$/, '');

@@ -1,0 +1,80 @@
+import { type Preamble, preambleOf } from '../cache/prompt.ts';
+import type { PromptEntry } from '../cache/types.ts';
+import { headBlocks, historyBlocks, keepsReasoning } from '../cache/visibility.ts';
+import { runsOf } from '../chain/history.ts';
+import type { Origin } from '../chain/types.ts';
+import { inputPointer, systemPointer } from '../model/body.ts';
+import type { Item } from '../model/item.ts';
+import { at } from '../model/lists.ts';
+import type { Analysis } from './types.ts';
+
+function preambleAt({ capture, chain }: Analysis, index: number): Preamble {
+  const lineage = [];
+  for (let step: number | null = index; step !== null; step = at(chain.links, step).parent) {
+    const exchange = at(capture.exchanges, step);
+    lineage.push(exchange);
+    if (exchange.api !== 'messages' || !exchange.request?.parentId) break;
+  }
+  return lineage.reduceRight<Preamble>((parent, exchange) => preambleOf(exchange, parent), { tools: [], system: null });
+}
+
+/** The context's items, each with its origin and, if it is a needless copy, the item that it copies. */
+function contextOf(
+  { chain }: Analysis,
+  index: number,
+): Array<{ item: Item; origin: Origin; copyOf: number | undefined }> {
+  return runsOf(at(chain.links, index).context).flatMap(({ items, origin }) => {
+    const sender = origin.kind === 'sent' ? at(chain.links, origin.exchange) : undefined;
+    const copies = new Map([
+      ...(sender?.repeats ?? []).map(({ index: place, heldAt }) => [place, heldAt] as const),
+      ...(sender?.copies ?? []).map(({ index: place, firstAt }) => [place, firstAt] as const),
+    ]);
+    return items.map((item, place) => ({ item, origin, copyOf: copies.get(place) }));
+  });
+}
+
+/** What the model saw in one exchange, block by block, in its family's order. */
+export function promptOf(analysis: Analysis, index: number): PromptEntry[] {
+  const exchange = at(analysis.capture.exchanges, index);
+  const { family } = at(analysis.outlooks, index);
+  const { tools, system } = preambleAt(analysis, index);
+  const sentHere: Origin = { kind: 'sent', exchange: index };
+
+  const head = (items: readonly Item[], section: 'tools' | 'system'): PromptEntry[] =>
+    headBlocks(items, exchange).map(({ block, index: place, omitted }) => ({
+      block,
+      item: at(items, place),
+      section,
+      origin: sentHere,
+      pointer: section === 'tools' ? `/tools/${place}` : systemPointer(exchange) + block.path,
+      tokens: analysis.tokensOf(block),
+      omitted,
+      copyOf: null,
+    }));
+  const systemEntries = head(system ? [system] : [], 'system');
+  const systemIsLast = family.instructionsLast && exchange.api === 'responses';
+  const entries = [...head(tools, 'tools'), ...(systemIsLast ? [] : systemEntries)];
+
+  const context = contextOf(analysis, index);
+  const inherited = at(analysis.chain.links, index).inherited?.size ?? 0;
+  const firstEntries: number[] = [];
+  for (const { block, index: place, omitted } of historyBlocks(
+    context.map(({ item }) => item),
+    keepsReasoning(exchange, family),
+  )) {
+    const { item, origin, copyOf } = at(context, place);
+    firstEntries[place] ??= entries.length;
+    const original = copyOf === undefined ? undefined : firstEntries[copyOf];
+    entries.push({
+      block,
+      item,
+      section: 'history',
+      origin,
+      pointer: place < inherited ? null : inputPointer(exchange, place - inherited, block.path),
+      tokens: analysis.tokensOf(block),
+      omitted,
+      copyOf: original === undefined ? null : original + item.blocks.indexOf(block),
+    });
+  }
+  return systemIsLast ? [...entries, ...systemEntries] : entries;
+}

@@ -1,0 +1,81 @@
+import { totalOf } from '../cache/bill.ts';
+import type { Outcome, Strategy } from '../model/exchange.ts';
+import type { Severity } from '../model/finding.ts';
+import { at } from '../model/lists.ts';
+import type { Api, Skipped } from '../model/record.ts';
+import { explain } from '../rules/table.ts';
+import { summarise } from './summary.ts';
+import type { Analysis, Summary } from './types.ts';
+
+export interface ReportedExchange {
+  api: Api;
+  model: string | null;
+  responseId: string | null;
+  /** Where its history comes from. `mixed`: two sources, or a replay on top of an ID. `none`: it has no history. */
+  strategy: Strategy | 'mixed' | 'none';
+  /** `open`: created, with no final status seen. `unknown`: no answer was seen. */
+  outcome: Outcome;
+  /** The exchange that it continues; null for a root, or a parent outside the capture. */
+  parent: number | null;
+  thread: number;
+  /** As reported. Input includes reads and writes. Null is unknown, not 0. */
+  usage: { input: number; cached: number | null; cacheWrite: number | null; output: number } | null;
+  /** An estimate, from the request and from earlier exchanges, never from its own response. */
+  expected: { input: number; cached: number };
+  /** Null when the price is unknown. An estimate when there is no usage. */
+  dollars: number | null;
+}
+
+export interface ReportedFinding {
+  rule: string;
+  cause: string | null;
+  severity: Severity;
+  exchange: number;
+  /** JSON Pointer into that request's body as it was sent. */
+  pointer: string | null;
+  title: string;
+  message: string;
+  fix: string;
+  wastedTokens: number;
+  wastedDollars: number | null;
+}
+
+export interface Report {
+  version: 1;
+  summary: Summary;
+  exchanges: ReportedExchange[];
+  /** One per affected exchange. */
+  findings: ReportedFinding[];
+  /** What looked like a model call and could not be read. */
+  skipped: Skipped[];
+}
+
+export function reportOf(analysis: Analysis): Report {
+  const { capture, chain, outlooks, bills } = analysis;
+  const exchanges = capture.exchanges.map(({ api, model, response, outcome }, index): ReportedExchange => {
+    const { strategy, parent, thread } = at(chain.links, index);
+    const { expected } = at(outlooks, index);
+    const { dollars } = at(bills, index);
+    const usage = response?.usage;
+    return {
+      api,
+      model,
+      responseId: response?.id ?? null,
+      strategy,
+      outcome,
+      parent,
+      thread,
+      usage: usage
+        ? { input: usage.input, cached: usage.cached, cacheWrite: usage.cacheWrite, output: usage.output }
+        : null,
+      expected: { input: expected.input, cached: expected.cached },
+      dollars: dollars && totalOf(dollars),
+    };
+  });
+  const findings = analysis.findings.map((finding): ReportedFinding => {
+    const { rule, cause, severity, exchange, pointer, wastedTokens, wastedDollars } = finding;
+    const { title, message, fix } = explain(finding);
+    return { rule, cause, severity, exchange, pointer, title, message, fix, wastedTokens, wastedDollars };
+  });
+  return { version: 1, summary: summarise(analysis), exchanges, findings, skipped: [...capture.skipped] };
+}

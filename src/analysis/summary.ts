@@ -1,0 +1,35 @@
+import { inputOf, totalOf } from '../cache/bill.ts';
+import { usageOf } from '../model/exchange.ts';
+import { at, sumOf } from '../model/lists.ts';
+import { findingsAt, isAboutReads, knownSum } from './groups.ts';
+import type { Analysis, Summary } from './types.ts';
+
+export function summarise(analysis: Analysis, only?: readonly number[]): Summary {
+  const { capture, chain } = analysis;
+  const indexes = only ?? [...capture.exchanges.keys()];
+  const findings = only?.flatMap((index) => findingsAt(analysis.findings, index)) ?? analysis.findings;
+  const problems = findings.filter((finding) => finding.severity !== 'info');
+  const bills = indexes.map((index) => at(analysis.bills, index)).filter((bill) => bill.basis !== 'none');
+
+  const reportsReads = (index: number): boolean => typeof usageOf(at(capture.exchanges, index))?.cached === 'number';
+  const measured = indexes.filter(reportsReads).map((index) => at(analysis.bills, index).tokens);
+  const [input, read] = [sumOf(measured, inputOf), sumOf(measured, (tokens) => tokens.read)];
+  const unread = sumOf(problems, (finding) =>
+    isAboutReads(finding) && reportsReads(finding.exchange) ? finding.wastedTokens : 0,
+  );
+  return {
+    exchanges: indexes.length,
+    threads: new Set(indexes.map((index) => at(chain.links, index).thread)).size,
+    problems: new Set(problems.map(({ rule, cause }) => `${rule} ${cause}`)).size,
+    wastedTokens: sumOf(problems, (finding) => finding.wastedTokens),
+    wastedDollars: knownSum(problems.flatMap((finding) => (finding.wastedTokens ? [finding.wastedDollars] : []))),
+    inputTokens: sumOf(bills, (bill) => inputOf(bill.tokens)),
+    outputTokens: sumOf(bills, (bill) => bill.tokens.output),
+    dollars: bills.length ? knownSum(bills.map(({ dollars }) => dollars && totalOf(dollars))) : null,
+    unpriced: bills.filter((bill) => !bill.dollars).length,
+    estimated: bills.filter((bill) => bill.basis === 'expected').length,
+    cachedShare: input ? read / input : null,
+    possibleCachedShare: input ? Math.min(1, (read + unread) / input) : null,
+    simulated: indexes.some((index) => at(capture.exchanges, index).simulated),
+  };
+}

@@ -1,0 +1,87 @@
+import { Outputs } from '../chain/outputs.ts';
+import { inputPointer } from '../model/body.ts';
+import { errorMatching } from './answers.ts';
+import { counted, providerSaid, quoted, when } from './phrases.ts';
+import { reasoningFaults } from './reasoning-faults.ts';
+import type { Observation, Rule, Scene, Wording } from './rule.ts';
+import { describeScopeChange } from './scope.ts';
+
+const ERRORS: ReadonlyArray<[cause: string, pattern: RegExp]> = [
+  ['orphaned', /without its required (following|'reasoning') item|Expected `thinking` or `redacted_thinking`/i],
+  ['not-encrypted', /Item with id 'rs_[^']*' not found/i],
+  ['foreign', /(encrypted.content|thinking)[\s\S]*organi[sz]ation/i],
+  [
+    'altered',
+    /encrypted.content|Invalid `signature`|thinking` blocks? [\s\S]*cannot be modified|bound to a different conversation/i,
+  ],
+];
+
+function dropped({ exchange, link }: Scene): Observation | null {
+  // Leaving out an earlier turn's reasoning is how those models work.
+  const items = exchange.response?.droppedReasoning.filter(({ reason }) => reason !== 'turn_boundary') ?? [];
+  const [first] = items;
+  if (!first) return null;
+  const index = link.sent.findIndex((item) => item.blocks[0]?.id === first.item);
+  const pointer = index < 0 ? null : inputPointer(exchange, index);
+  return { cause: 'dropped', severity: 'warning', pointer, values: { count: items.length, reason: first.reason } };
+}
+
+const wording = (title: string, fix: string, evidence: Wording['message']): Wording => ({
+  title,
+  message: (v) =>
+    `${evidence(v)}${when(v.maker, `It came from #${v.maker}${v.id ? ` as ${quoted(v.id)}` : ''}.`)}${providerSaid(v)}`,
+  why: 'The provider checks replayed reasoning. It rejects the request, or the model goes on without its earlier thinking.',
+  fix,
+});
+
+export const brokenReasoning: Rule = {
+  name: 'broken-reasoning',
+  summary: 'Replayed reasoning cannot be used.',
+  wordings: {
+    'not-encrypted': wording(
+      'Reasoning replayed by ID alone',
+      'Replay the item with its encrypted_content, or leave it out.',
+      () => 'A reasoning item has no encrypted_content, and the response that wrote it was not stored.',
+    ),
+    orphaned: wording(
+      'Reasoning parted from its answer',
+      'Replay output items as you received them, and keep or strip the IDs of a whole response together.',
+      () => 'A reasoning item and the item that followed it no longer stand together under their IDs.',
+    ),
+    altered: wording(
+      'Reasoning was changed',
+      'Replay output items exactly as you received them, after an unchanged history.',
+      (v) =>
+        v.phase
+          ? 'A replayed message has another phase than it was given.'
+          : 'A reasoning item, or what came before it, is not as the provider signed it.',
+    ),
+    foreign: wording(
+      'Reasoning from another scope',
+      'Keep a thread in one organisation, or leave out its reasoning when it moves.',
+      (v) =>
+        `Encrypted reasoning is replayed outside the scope that wrote it${v.part === undefined ? '' : `: ${describeScopeChange(v)}`}.`,
+    ),
+    dropped: wording(
+      'Provider dropped reasoning',
+      'Keep the model, the end user, the tools and the earlier history unchanged along a thread.',
+      (v) =>
+        `The provider left ${counted(v.count, 'reasoning item')} out of the prompt, giving the reason ${quoted(v.reason)}.`,
+    ),
+  },
+  checker: ({ turns }) => {
+    const outputs = new Outputs();
+    for (const { exchange, index } of turns) outputs.add(exchange, index);
+    return (scene) => {
+      const { exchange } = scene;
+      const [stated, pattern] = ERRORS.find(([, candidate]) => errorMatching(exchange, candidate)) ?? [];
+      const error = pattern && errorMatching(exchange, pattern);
+      const faults = reasoningFaults(scene, outputs, turns);
+      const fault =
+        faults.find(({ cause }) => cause === stated) ?? faults.find(({ cause }) => cause !== 'foreign' || error);
+      if (!fault) return stated ? { cause: stated, severity: 'error', values: { error } } : dropped(scene);
+      const pointer = inputPointer(exchange, fault.index, fault.path);
+      return { cause: fault.cause, severity: error ? 'error' : 'warning', pointer, values: { ...fault.values, error } };
+    };
+  },
+};

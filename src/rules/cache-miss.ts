@@ -1,0 +1,113 @@
+import type { CacheMiss } from '../cache/types.ts';
+import { usageOf } from '../model/exchange.ts';
+import { asString } from '../model/json.ts';
+import { groupBy, sumOf } from '../model/lists.ts';
+import { formatDuration } from '../model/wording.ts';
+import { errorMatching } from './answers.ts';
+import { counted, figure, providerSaid, quoted, when } from './phrases.ts';
+import type { Rule, Turn } from './rule.ts';
+
+const MARKER_ERROR = /cache_control|prompt_cache_breakpoint/;
+const READ_PRICE = 0.1;
+
+const FLAWS: Record<NonNullable<CacheMiss['flaw']>, string> = {
+  'after-changing-text': 'The marker comes after text that changes, so the part that stays the same was never written.',
+  'too-many': 'The request has more than four cache markers.',
+  'lifetime-order': 'A marker with a longer lifetime comes after one with a shorter lifetime.',
+  'beyond-look-back': 'The last write lies more than 20 positions before this request’s breakpoint, out of its reach.',
+};
+const FLAW_NAMES = Object.keys(FLAWS);
+
+/** The exchanges whose expiry recurs, where the longer lifetime would have cost less than the misses did. */
+function avoidableExpiries(turns: readonly Turn[]): Set<number> {
+  // First turns that share a prompt are one series, though each is a thread of its own.
+  const series: number[] = [];
+  for (const { index, outlook } of turns) series.push(series[outlook.baseline ?? -1] ?? index);
+  const expiries = turns.filter(({ outlook: { miss, family } }) => {
+    const outlasts = ({ surelyMs }: { surelyMs: number }): boolean => surelyMs >= (miss?.idleMs ?? 0);
+    return miss?.cause === 'expired' && family.lifetimes.some(outlasts);
+  });
+  const avoidable = [...groupBy(expiries, (turn) => series[turn.index]).values()].filter((missed) => {
+    const last = missed.at(-1)?.outlook;
+    const [usual, longer = usual] = last?.family.lifetimes ?? [];
+    if (!last || !usual || !longer || missed.length < 2) return false;
+    const saved = sumOf(missed, (turn) => turn.outlook.miss?.lostTokens ?? 0) * (usual.writePrice - READ_PRICE);
+    return saved > last.expected.input * (longer.writePrice - usual.writePrice);
+  });
+  return new Set(avoidable.flat().map((turn) => turn.index));
+}
+
+const billedAgain = 'The prefix was intact, yet it was billed in full again.';
+
+export const cacheMiss: Rule = {
+  name: 'cache-miss',
+  summary: 'An intact prefix was not read from the cache.',
+  wordings: {
+    'key-changed': {
+      title: 'Cache key keeps changing',
+      message: (v) =>
+        `prompt_cache_key was ${v.was ? quoted(v.was) : 'absent'} in #${v.baseline} and is ${v.now ? quoted(v.now) : 'absent'} here. About ${counted(v.lost, 'token')} went unread.`,
+      why: `The key routes a request to its cache. ${billedAgain}`,
+      fix: 'Use one key for a whole thread.',
+    },
+    expired: {
+      title: 'Cache expired between turns',
+      message: (v) =>
+        `The prefix lay unused for ${formatDuration(Number(v.idleMs))}, and is only sure to last ${formatDuration(Number(v.lifetimeMs))}. About ${counted(v.lost, 'token')} went unread.`,
+      why: billedAgain,
+      fix: 'If such gaps are usual, ask for the longer lifetime: a ttl of 1h on Anthropic or 12h on GPT-5.6 and later, else prompt_cache_retention 24h.',
+    },
+    'no-breakpoint': {
+      title: 'Shared prefix is never cached',
+      message: (v) =>
+        `About ${counted(v.lost, 'token')} are the same as in #${v.baseline}, but no breakpoint ends them, so they were not read.`,
+      why: 'This model reads only up to a place where an earlier request wrote. A shared prefix is not enough.',
+      fix: 'Mark the last stable block: cache_control on Anthropic, prompt_cache_breakpoint on GPT-5.6 and later.',
+    },
+    'bad-breakpoint': {
+      title: 'Cache marker is misplaced',
+      message: (v) =>
+        `${Object.values(FLAWS)[Number(v.flaw)] ?? 'A cache marker was refused.'}${when(v.lost || undefined, `About ${counted(v.lost, 'token')} went unread.`)}${providerSaid(v)}`,
+      why: 'A request writes only at its markers, and finds only writes that lie at one or shortly before it.',
+      fix: 'Use at most four markers, longest lifetime first: one on the last stable block and one on the newest message.',
+    },
+    unexplained: {
+      title: 'Cache missed by chance',
+      message: (v) =>
+        `Nothing in the request explains it: up to ${counted(v.expected, 'token')} could have been read, and ${figure(v.read)} were.`,
+      why: 'Caching is best effort. A request can land on a machine that does not hold its prefix.',
+      fix: 'Nothing: this is not the client’s doing.',
+    },
+  },
+  checker: ({ turns }) => {
+    const avoidable = avoidableExpiries(turns);
+    const keyOf = (turn: Turn | undefined): string | undefined =>
+      asString(turn?.exchange.request?.fields.prompt_cache_key) ?? undefined;
+    return (scene) => {
+      const { miss, baseline, expected } = scene.outlook;
+      const error = errorMatching(scene.exchange, MARKER_ERROR);
+      if (!miss) return error ? { cause: 'bad-breakpoint', severity: 'error', values: { error } } : null;
+      const { cause, lostTokens: lost, idleMs, lifetimeMs } = miss;
+      const isInfo = cause === 'unexplained' || (cause === 'expired' && !avoidable.has(scene.index));
+      const keys = cause === 'key-changed' ? { was: keyOf(turns[baseline ?? -1]), now: keyOf(scene) } : {};
+      const reads = { expected: expected.cached, read: usageOf(scene.exchange)?.cached ?? 0 };
+      return {
+        cause,
+        severity: error ? 'error' : isInfo ? 'info' : 'warning',
+        pointer: cause === 'key-changed' ? '/prompt_cache_key' : null,
+        values: {
+          baseline: baseline ?? undefined,
+          lost,
+          idleMs,
+          lifetimeMs,
+          flaw: miss.flaw && FLAW_NAMES.indexOf(miss.flaw),
+          error,
+          ...reads,
+          ...keys,
+        },
+        unreadTokens: isInfo ? 0 : lost,
+        related: baseline === null ? [] : [{ exchange: baseline, role: 'baseline' }],
+      };
+    };
+  },
+};

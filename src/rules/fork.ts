@@ -1,0 +1,124 @@
+import { parentPointer } from '../model/body.ts';
+import { type Exchange, usageOf } from '../model/exchange.ts';
+import { agentKey, bodyKey, errorMatching, isStateful, isSubAgent, wasAccepted } from './answers.ts';
+import { providerSaid, when } from './phrases.ts';
+import type { Observation, Rule, Scene, Turn } from './rule.ts';
+import { isFirstTurn, type Kinship, kinshipsOf } from './siblings.ts';
+
+const LOCK_ERROR = /conversation_locked|Another process is currently operating|thread_continue_in_flight/i;
+const LONGEST_RETRY_WAIT_MS = 15 * 60_000;
+
+const isSdkRetry = ({ requestHeaders }: Exchange): boolean => Number(requestHeaders['x-stainless-retry-count']) > 0;
+const sibling = ({ index }: Turn): Observation['related'] => [{ exchange: index, role: 'sibling' }];
+
+function retry({ exchange, outlook }: Scene, earlier: Turn | undefined, capturesAnswers: boolean): Observation | null {
+  if (!earlier || (exchange.startedAt ?? 0) - (earlier.exchange.startedAt ?? 0) > LONGEST_RETRY_WAIT_MS) return null;
+  const { outcome, request } = earlier.exchange;
+  // A proxy can see an answer that the client gave up on.
+  const wasCut = outcome === 'open' ? !request?.fields.background : outcome === 'unknown' && capturesAnswers;
+  if (!wasCut && !isSdkRetry(exchange)) return null;
+  return {
+    cause: 'retry',
+    severity: 'warning',
+    values: { earlier: earlier.index, responseId: earlier.exchange.response?.id ?? undefined },
+    // Only a first attempt that got a response is known to have been billed.
+    extraTokens: outcome === 'unknown' ? 0 : (usageOf(exchange)?.input ?? outlook.expected.input),
+    related: sibling(earlier),
+  };
+}
+
+function race(scene: Scene, { overlapping: earlier, sameRequest }: Kinship): Observation | null {
+  const { exchange } = scene;
+  if (!earlier || sameRequest === earlier || isSubAgent(exchange)) return null;
+  const ends = [earlier, scene].filter((turn) => !turn.link.children.length);
+  // A conversation appends both turns. A stateless client forks freely, so there it takes a turn that was lost.
+  const lost = ends.length === 1 && !exchange.request?.conversationId ? ends[0] : undefined;
+  const isRace = isStateful(exchange) ? ends.length > 0 : lost && agentKey(exchange) === agentKey(earlier.exchange);
+  if (!isRace) return null;
+  return {
+    cause: 'race',
+    severity: 'warning',
+    pointer: exchange.request?.parentId ? parentPointer(exchange) : null,
+    values: { earlier: earlier.index, lost: lost?.index },
+    related: [
+      { exchange: earlier.index, role: 'sibling' },
+      ...(lost ? [{ exchange: lost.index, role: 'lost' } as const] : []),
+    ],
+  };
+}
+
+function staleCursor({ exchange }: Scene, answered: Turn | undefined): Observation | null {
+  const error =
+    errorMatching(exchange, /thread_already_continued/) ?? (answered && errorMatching(exchange, /No tool call found/));
+  if (!answered && !error) return null;
+  return {
+    cause: 'stale-cursor',
+    severity: error ? 'error' : 'warning',
+    pointer: parentPointer(exchange),
+    values: { earlier: answered?.index, error },
+    related: answered ? [{ exchange: answered.index, role: 'meant-parent' }] : [],
+  };
+}
+
+export const fork: Rule = {
+  name: 'fork',
+  summary: 'Two requests continue the same parent.',
+  wordings: {
+    race: {
+      title: 'Two turns raced',
+      message: (v) =>
+        v.earlier === undefined
+          ? `Another request was still running on this conversation.${providerSaid(v)}`
+          : `This request started while #${v.earlier} was still running, from the same parent, so neither saw the other.${when(v.lost, `Nothing continues #${v.lost}: that turn was lost.`)}${providerSaid(v)}`,
+      why: 'Whichever turn finishes last overwrites the cursor, and the other drops out of the history without an error.',
+      fix: 'Keep an immutable record per turn, and lock or version the cursor.',
+    },
+    retry: {
+      title: 'Retry made a second response',
+      message: (v) =>
+        `This repeats #${v.earlier}, whose answer never reached the client in full.${when(v.responseId, `The server had already created ${v.responseId}.`)}`,
+      why: 'There is no idempotency key, so both responses may exist and be billed, and their tools may both run.',
+      fix: 'Save the response ID from the first event, and retrieve that response before creating another.',
+    },
+    'stale-cursor': {
+      title: 'Cursor was not advanced',
+      message: (v) =>
+        v.earlier === undefined
+          ? `The parent that this request names had already been continued.${providerSaid(v)}`
+          : `This request builds on the output of #${v.earlier}, but names the response before it as its parent.${providerSaid(v)}`,
+      why: 'The model gets a reply to something that is not in its context.',
+      fix: 'Move the cursor to each new response, those that only call a tool included.',
+    },
+    branch: {
+      title: 'Thread branches',
+      message: (v) => `This request and #${v.earlier} continue the same parent.`,
+      why: 'A regenerated answer, an edited message or a sub-agent looks like this. Neither branch sees the other.',
+      fix: 'Nothing, if the branch was meant.',
+    },
+  },
+  checker: ({ turns }) => {
+    const kinships = kinshipsOf(turns);
+    const capturesAnswers = turns.some((turn) => wasAccepted(turn.exchange));
+    return (scene) => {
+      const { exchange, link, parent } = scene;
+      const kin = kinships.get(scene.index);
+      const error = errorMatching(exchange, LOCK_ERROR);
+      if (error) return { cause: 'race', severity: 'error', values: { earlier: kin?.overlapping?.index, error } };
+      const stale = staleCursor(scene, isFirstTurn(scene) ? undefined : kin?.answered);
+      if (stale || exchange.outcome === 'rejected') return stale;
+      // On a conversation, a first attempt that completed becomes the parent of its own retry.
+      const followsItself =
+        link.via === 'conversation' && parent && isSdkRetry(exchange) && bodyKey(parent.exchange) === bodyKey(exchange);
+      const retried = retry(scene, followsItself ? parent : kin?.sameRequest, capturesAnswers);
+      if (retried || !kin || isFirstTurn(scene)) return retried;
+      return (
+        race(scene, kin) ?? {
+          cause: 'branch',
+          severity: 'info',
+          values: { earlier: kin.first.index },
+          related: sibling(kin.first),
+        }
+      );
+    };
+  },
+};

@@ -1,0 +1,131 @@
+import { parentPointer } from '../model/body.ts';
+import { type Exchange, outputOf, usageOf } from '../model/exchange.ts';
+import { isProviderWritten, isSystemItem } from '../model/item.ts';
+import { agentKey, isStateful, isSubAgent } from './answers.ts';
+import { growthOf } from './growth.ts';
+import { counted, figure, quoted } from './phrases.ts';
+import type { Evidence, Observation, Rule, Scene, Turn } from './rule.ts';
+
+const SOON_MS = 10 * 60_000;
+
+const hasNoHistory = ({ exchange, link }: Turn): boolean =>
+  exchange.request !== null &&
+  !isStateful(exchange) &&
+  !link.sent.some((item) => item.blocks.some(isProviderWritten)) &&
+  (exchange.fidelity !== 'structure' || (exchange.promptFacts?.inputCount ?? 1) <= 2);
+
+/** Equal for two tries at one turn. A log with no prompts has only the application's IDs to go by. */
+function turnKey({ exchange, link }: Turn): string | null {
+  const { session, user, operation } = exchange.ids;
+  if (exchange.fidelity === 'structure') return operation ?? session;
+  const said = link.sent.filter((item) => !isSystemItem(item)).map((item) => item.seen);
+  return said.length ? `${session} ${user} ${exchange.model} ${said.join()}` : null;
+}
+
+function droppedParents(turns: readonly Turn[]): Map<number, Observation> {
+  const found = new Map<number, Observation>();
+  const failures = new Map<string | null, Turn>();
+  for (const turn of turns) {
+    const { exchange, link, index } = turn;
+    const failedOnChain = exchange.outcome === 'rejected' && (exchange.request?.parentId || link.inherited);
+    if (!failedOnChain && !failures.size) continue;
+    const key = turnKey(turn);
+    const failure = failures.get(key);
+    failures.delete(key);
+    if (failedOnChain && key) failures.set(key, turn);
+    if (!failure || !hasNoHistory(turn) || (exchange.startedAt ?? 0) - (failure.exchange.startedAt ?? 0) > SOON_MS)
+      continue;
+    found.set(index, {
+      cause: 'parent-dropped',
+      severity: exchange.fidelity === 'wire' ? 'error' : 'warning',
+      values: { failed: failure.index },
+      related: [{ exchange: failure.index, role: 'sibling' }],
+    });
+  }
+  return found;
+}
+
+const compacted = (exchange: Exchange): boolean =>
+  outputOf(exchange).some((item) => item.blocks[0]?.kind === 'compaction');
+
+function restartedChains(turns: readonly Turn[]): Map<number, Observation> {
+  const found = new Map<number, Observation>();
+  const lastOfThread = new Map(turns.map((turn) => [turn.link.thread, turn.index]));
+  const latest = new Map<string, Turn>();
+  for (const turn of turns) {
+    const { exchange, index } = turn;
+    const { session } = exchange.ids;
+    if (!session || exchange.outcome === 'rejected' || exchange.fidelity === 'transcript' || isSubAgent(exchange))
+      continue;
+    const key = `${session} ${exchange.model} ${agentKey(exchange)}`;
+    const before = latest.get(key);
+    const stopped = before && lastOfThread.get(before.link.thread) === before.index && !compacted(before.exchange);
+    const restarts = before && hasNoHistory(turn) && isStateful(before.exchange);
+    // A side call leaves the chain to go on, and so takes no part.
+    if (restarts && !stopped) continue;
+    latest.set(key, turn);
+    if (!restarts) continue;
+    const related = [{ exchange: before.index, role: 'lost' }] as const;
+    found.set(index, {
+      cause: 'chain-restarted',
+      severity: 'warning',
+      values: { session, last: before.index },
+      related,
+    });
+  }
+  return found;
+}
+
+function parentIgnored(scene: Scene, evidence: Evidence): Observation | null {
+  const { exchange, parent } = scene;
+  if (!isStateful(exchange) || !parent) return null;
+  const pointer = exchange.request?.parentId ? parentPointer(exchange) : '/conversation';
+  if (exchange.fidelity === 'structure') {
+    // With no prompts we cannot rule out a compaction, so it takes a steep fall, and stays a warning.
+    const [reported = 0, expected = 0] = [exchange, parent.exchange].map((side) => usageOf(side)?.input);
+    const sameInstructions = exchange.promptFacts?.hasInstructions === parent.exchange.promptFacts?.hasInstructions;
+    const fell = reported > 0 && reported < 0.5 * expected && sameInstructions;
+    return fell ? { cause: 'parent-ignored', severity: 'warning', pointer, values: { reported, expected } } : null;
+  }
+  const growth = growthOf(scene, evidence);
+  if (!growth) return null;
+  const { reported, history, tolerance } = growth;
+  // A parent that was itself ignored is no anchor: its reported size lacks the history too.
+  const expected = Math.max(growth.expected, scene.outlook.estimatedTokens);
+  const missing = expected - reported;
+  if (missing <= tolerance || missing < 0.7 * history) return null;
+  return { cause: 'parent-ignored', severity: 'error', pointer, values: { reported, expected } };
+}
+
+const why = 'The call succeeds, but the model answers with no memory of the earlier turns.';
+
+export const lostContext: Rule = {
+  name: 'lost-context',
+  summary: 'A turn goes on without the history that it should have had.',
+  wordings: {
+    'parent-dropped': {
+      title: 'Retry dropped the history',
+      message: (v) => `After #${v.failed} failed, the same input went out again with no parent and no history.`,
+      why,
+      fix: 'When the parent cannot be used, retry with the whole history.',
+    },
+    'chain-restarted': {
+      title: 'Chain restarted',
+      message: (v) =>
+        `In session ${quoted(v.session)} the chain stops at #${v.last}, and this next turn has no parent and no history.`,
+      why,
+      fix: 'Persist the latest response ID with the session, where a restart or another worker will find it.',
+    },
+    'parent-ignored': {
+      title: 'Endpoint ignored the parent',
+      message: (v) =>
+        `The provider counted ${counted(v.reported, 'input token')}, though the context holds about ${figure(v.expected)}.`,
+      why,
+      fix: 'This endpoint appears to keep no state. Use manual replay with it.',
+    },
+  },
+  checker: (evidence) => {
+    const [dropped, restarted] = [droppedParents(evidence.turns), restartedChains(evidence.turns)];
+    return (scene) => dropped.get(scene.index) ?? restarted.get(scene.index) ?? parentIgnored(scene, evidence);
+  },
+};

@@ -1,0 +1,38 @@
+import type { Exchange } from '../model/exchange.ts';
+import { isSystemItem, textOf } from '../model/item.ts';
+import { excerpt } from '../model/wording.ts';
+import { isStateful } from './answers.ts';
+import { quoted, when } from './phrases.ts';
+import type { Rule, Scene } from './rule.ts';
+
+/** Null when the source cannot tell. */
+function hasInstructions({ fidelity, promptFacts, request }: Exchange): boolean | null {
+  if (fidelity === 'structure') return promptFacts?.hasInstructions ?? null;
+  return fidelity === 'wire' && request ? request.system !== null : null;
+}
+
+export function losesInstructions({ exchange, link, parent }: Scene): boolean {
+  if (!parent || exchange.api !== 'responses' || exchange.compacts || !isStateful(exchange)) return false;
+  const replaced = link.sent.some(isSystemItem) || exchange.request?.fields.prompt;
+  return hasInstructions(parent.exchange) === true && hasInstructions(exchange) === false && !replaced;
+}
+
+export const lostInstructions: Rule = {
+  name: 'lost-instructions',
+  summary: 'A stateful request leaves out the instructions that its parent had.',
+  wordings: {
+    '': {
+      title: 'Instructions lost',
+      message: (v) =>
+        `#${v.parent} sent instructions and this request sends none.${when(v.text, `They began ${quoted(v.text)}.`)}`,
+      why: 'instructions is never inherited, by a parent ID or by a conversation. From here on the model works without them.',
+      fix: 'Send instructions on every request.',
+    },
+  },
+  checker: () => (scene) => {
+    if (!losesInstructions(scene)) return null;
+    const system = scene.parent?.exchange.request?.system;
+    const values = { parent: scene.parent?.index, text: system ? excerpt(textOf(system), 60) : undefined };
+    return { cause: null, severity: 'warning', pointer: '/instructions', values };
+  },
+};

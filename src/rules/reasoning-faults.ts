@@ -1,0 +1,91 @@
+import type { Outputs, Produced } from '../chain/outputs.ts';
+import { type Exchange, isStored, outputOf } from '../model/exchange.ts';
+import type { FindingValues } from '../model/finding.ts';
+import type { Block, Item } from '../model/item.ts';
+import { dig } from '../model/json.ts';
+import { at } from '../model/lists.ts';
+import { wasAccepted } from './answers.ts';
+import type { Scene, Turn } from './rule.ts';
+import { scopeChange } from './scope.ts';
+
+export interface ReasoningFault {
+  cause: 'not-encrypted' | 'orphaned' | 'altered' | 'foreign';
+  index: number;
+  path?: string;
+  values?: FindingValues;
+}
+
+const idOf = (item: Item | undefined): string | null => item?.blocks[0]?.id ?? null;
+const isReasoning = (item: Item | undefined): boolean => item?.blocks[0]?.kind === 'reasoning';
+const sharesSocket = (a: Exchange, b: Exchange): boolean => !!a.socket && a.socket.connection === b.socket?.connection;
+
+/** Faults in one item of a Responses input that carries an ID or a ciphertext. */
+function faultOfItem(scene: Scene, index: number, outputs: Outputs, turns: readonly Turn[]): ReasoningFault | null {
+  const { exchange, link, held } = scene;
+  const input = exchange.request?.input ?? [];
+  const block = input[index]?.blocks[0];
+  if (!block || !(block.id || block.kind === 'reasoning')) return null;
+  const known: Produced | undefined = outputs.byId(block.id) ?? outputs.byCiphertext(block.opaque);
+  const produced = known && known.exchange < scene.index ? known : undefined;
+  const maker = produced && at(turns, produced.exchange).exchange;
+  const output = maker ? outputOf(maker) : [];
+  const fault = (cause: ReasoningFault['cause'], values?: FindingValues): ReasoningFault => ({
+    cause,
+    index,
+    values: { id: block.id ?? undefined, maker: produced?.exchange, ...values },
+  });
+  // What the provider took without complaint is not broken, unless reasoning has lost all that it led to.
+  const accepted = wasAccepted(exchange);
+
+  if (!isReasoning(link.sent[index])) {
+    const reasoning = produced && output[produced.position - 1];
+    if (accepted || !maker || !isStored(maker) || !isReasoning(reasoning)) return null;
+    const isThere = link.sent[index - 1] === reasoning || held.placeOfId(idOf(reasoning) ?? '') !== undefined;
+    return isThere ? null : fault('orphaned');
+  }
+  if (block.opaque && produced?.item.blocks[0]?.opaque && !outputs.byCiphertext(block.opaque) && !accepted)
+    return fault('altered');
+  const unstored = maker ? !isStored(maker) && !sharesSocket(maker, exchange) : false;
+  if (!block.opaque && unstored && !accepted) return fault('not-encrypted');
+  const scope = maker && !accepted ? scopeChange(maker, exchange) : null;
+  if (scope && exchange.outcome === 'rejected') return fault('foreign', scope);
+
+  const follower = produced && output[produced.position + 1];
+  if (!follower || !block.id) return null;
+  const next = link.sent[index + 1];
+  const isGone = !next?.blocks.every(({ role }) => role === 'assistant');
+  const lostItsId = !block.opaque && idOf(follower) !== null && idOf(next) !== idOf(follower);
+  return isGone || (lostItsId && !accepted) ? fault('orphaned') : null;
+}
+
+/** The parent's own output, replayed with its thinking, signature or phase changed. */
+function alteredOutput({ link, parent }: Scene): ReasoningFault | null {
+  if (!parent || link.via !== 'content') return null;
+  const output = outputOf(parent.exchange);
+  const thoughts = output.flatMap((item) =>
+    item.api === 'messages' ? item.blocks.filter(({ kind }) => kind === 'reasoning') : [],
+  );
+  const isAltered = (block: Block): boolean =>
+    block.kind === 'reasoning' &&
+    !thoughts.some((thought) => thought.seen === block.seen) &&
+    thoughts.some((thought) => thought.opaque === block.opaque || (!!block.text && thought.text === block.text));
+  for (let index = link.sent.length - 1; index >= Math.max(0, parent.link.sent.length); index--) {
+    const item = at(link.sent, index);
+    const block = item.blocks.find(isAltered);
+    if (block) return { cause: 'altered', index, path: block.path, values: { maker: parent.index } };
+    const phase = dig(output.find((original) => original.seen === item.seen)?.value, 'phase');
+    const sentPhase = dig(item.value, 'phase');
+    if (phase && sentPhase && phase !== sentPhase)
+      return { cause: 'altered', index, values: { maker: parent.index, phase: 1 } };
+  }
+  return null;
+}
+
+export function reasoningFaults(scene: Scene, outputs: Outputs, turns: readonly Turn[]): ReasoningFault[] {
+  const { exchange, link } = scene;
+  if (exchange.fidelity !== 'wire') return [];
+  const repeated = new Set(link.repeats.map(({ index }) => index));
+  const indexes = exchange.api === 'responses' ? [...link.sent.keys()].filter((index) => !repeated.has(index)) : [];
+  const faults = [...indexes.map((index) => faultOfItem(scene, index, outputs, turns)), alteredOutput(scene)];
+  return faults.filter((fault) => fault !== null);
+}

@@ -1,0 +1,146 @@
+import { inputPointer } from '../model/body.ts';
+import { usageOf } from '../model/exchange.ts';
+import { type Item, textOf } from '../model/item.ts';
+import { at } from '../model/lists.ts';
+import { excerpt } from '../model/wording.ts';
+import { errorMatching, isStateful } from './answers.ts';
+import { growthOf } from './growth.ts';
+import { counted, figure, providerSaid, quoted, when } from './phrases.ts';
+import type { Evidence, Observation, Rule, Scene, Turn, Wording } from './rule.ts';
+
+const DUPLICATE_ERROR = /Duplicate item found|`tool_use` ids must be unique/i;
+
+const describe = (item: Item): string => excerpt(textOf(item), 60) || `[${item.blocks[0]?.type}]`;
+const copiedTokens = ({ outlook }: Turn): number => outlook.repeatedTokens - outlook.stackedTokens;
+
+function onTopOfState(scene: Scene, error: string | undefined): Observation | null {
+  const { exchange, link } = scene;
+  const [first] = link.repeats;
+  if (!first) return null;
+  const values = {
+    repeats: link.repeats.length,
+    sent: link.sent.length,
+    first: describe(at(link.sent, first.index)),
+    error,
+  };
+  const cause = link.via === 'previous-response' ? 'chain' : 'conversation';
+  return {
+    cause,
+    severity: 'error',
+    pointer: inputPointer(exchange, first.index),
+    values,
+    extraTokens: copiedTokens(scene),
+  };
+}
+
+function withinInput(scene: Scene, error: string | undefined): Observation | null {
+  const { exchange, link } = scene;
+  const copies = link.copies.filter((copy) => copy.kind !== 'system');
+  const certain = copies.find((copy) => copy.kind === 'same-id');
+  const copy = certain ?? copies[0];
+  if (!copy || exchange.fidelity !== 'wire') return null;
+  return {
+    cause: 'within-input',
+    severity: certain || error ? 'error' : 'warning',
+    pointer: inputPointer(exchange, copy.index),
+    values: { copies: copies.length, first: describe(at(link.sent, copy.index)), error },
+    extraTokens: link.repeats.length ? 0 : copiedTokens(scene),
+  };
+}
+
+/** The provider names a duplicate whose first copy we did not see. */
+function byError({ exchange, link }: Scene, error: string): Observation {
+  const index = link.sent.findLastIndex((item) => item.blocks.some(({ id }) => id && error.includes(id)));
+  return {
+    cause: 'unknown',
+    severity: 'error',
+    pointer: index < 0 ? null : inputPointer(exchange, index),
+    values: { error },
+  };
+}
+
+function byCount({ index, exchange, link, parent }: Scene, { turns }: Evidence): Observation | null {
+  // A replay adds the last answer and a new message each turn. Parallel results can do that once, not twice running.
+  const grows = (turn: Turn | undefined): boolean => {
+    const before = turns[turn?.link.parent ?? -1]?.exchange;
+    const [count, earlier] = [turn?.exchange.promptFacts?.inputCount, before?.promptFacts?.inputCount];
+    return !!turn && isStateful(turn.exchange) && !!count && !!earlier && count >= earlier + 2;
+  };
+  if (!parent || !grows(turns[index]) || !(grows(parent) || link.children.some((child) => grows(turns[child]))))
+    return null;
+  const values = {
+    count: exchange.promptFacts?.inputCount ?? 0,
+    earlier: parent.exchange.promptFacts?.inputCount ?? 0,
+  };
+  // At the very least, the parent's answer was sent back to a server that held it.
+  const usage = usageOf(parent.exchange);
+  return {
+    cause: 'by-count',
+    severity: 'warning',
+    values,
+    extraTokens: (usage?.output ?? 0) - (usage?.reasoning ?? 0),
+  };
+}
+
+function upstream(scene: Scene, evidence: Evidence): Observation | null {
+  const growth = growthOf(scene, evidence);
+  if (!growth) return null;
+  const { reported, expected, history, tolerance } = growth;
+  const excess = reported - expected;
+  if (excess <= tolerance || excess < 0.7 * history || excess > 1.5 * Math.max(history, expected)) return null;
+  return { cause: 'upstream', severity: 'warning', values: { reported, expected, history }, extraTokens: excess };
+}
+
+const seesItTwice =
+  'The model reads those turns twice, which confuses it, and you pay for every copy on this call and on all that follow.';
+
+const sentOnTopOf = (source: string): Wording => ({
+  title: 'History sent twice',
+  message: (v) =>
+    `${figure(v.repeats)} of the ${counted(v.sent, 'item')} in input ${v.repeats === 1 ? 'is' : 'are'} already on the server through ${source}, starting with ${quoted(v.first)}.${providerSaid(v)}`,
+  why: seesItTwice,
+  fix: `Send only the new items, or send the whole history and drop ${source}.`,
+});
+
+export const repeatedHistory: Rule = {
+  name: 'repeated-history',
+  summary: 'The model sees the same turns more than once.',
+  wordings: {
+    chain: sentOnTopOf('previous_response_id'),
+    conversation: { ...sentOnTopOf('conversation'), title: 'History sent twice to a conversation' },
+    'within-input': {
+      title: 'Items doubled in one request',
+      message: (v) =>
+        `The request holds a second copy of ${counted(v.copies, 'item')}, starting with ${quoted(v.first)}.${providerSaid(v)}`,
+      why: seesItTwice,
+      fix: 'Append each item to your history once, in one place.',
+    },
+    'by-count': {
+      title: 'Input grows like a replay',
+      message: (v) =>
+        `This request names its history by ID, yet it sends ${counted(v.count, 'item')} where its parent sent ${figure(v.earlier)}, and the count rises turn after turn. The log has no prompts, so the waste shown is a lower bound.`,
+      why: seesItTwice,
+      fix: 'Send only the new items.',
+    },
+    upstream: {
+      title: 'History doubled on the way',
+      message: (v) =>
+        `The provider counted ${counted(v.reported, 'input token')} where about ${figure(v.expected)} were expected.${when(v.history, `The request is clean, and the history is about ${counted(v.history, 'token')} long.`)}`,
+      why: seesItTwice,
+      fix: 'Look at the gateway: capture its outgoing request, and open both files together to compare them.',
+    },
+    unknown: {
+      title: 'Duplicate item rejected',
+      message: (v) =>
+        `An item was sent that the server already had; its first copy is not in this capture.${providerSaid(v)}`,
+      why: 'An item ID may stand only once in a context.',
+      fix: 'Send only the new items.',
+    },
+  },
+  checker: (evidence) => (scene) => {
+    const error = errorMatching(scene.exchange, DUPLICATE_ERROR);
+    const seen = [onTopOfState(scene, error), withinInput(scene, error)].filter((found) => found !== null);
+    if (seen.length) return seen;
+    return error ? byError(scene, error) : (byCount(scene, evidence) ?? upstream(scene, evidence));
+  },
+};

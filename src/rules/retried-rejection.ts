@@ -1,0 +1,56 @@
+import type { Exchange } from '../model/exchange.ts';
+import { groupBy } from '../model/lists.ts';
+import { bodyKey, errorMatching, wasAccepted } from './answers.ts';
+import { providerSaid } from './phrases.ts';
+import type { Observation, Rule } from './rule.ts';
+
+const INVALID_STATUSES = [400, 404, 413, 422];
+const WORTH_RETRYING =
+  /locked|in_flight|retry|try again (later|in)|rate.limit|overloaded|server_error|timeout|quota|credit/i;
+
+function wasInvalid(exchange: Exchange): boolean {
+  if (exchange.outcome !== 'rejected' || errorMatching(exchange, WORTH_RETRYING)) return false;
+  const inStream = (exchange.status ?? 200) === 200 && !!errorMatching(exchange, /invalid|not_found|exceeded/);
+  return inStream || INVALID_STATUSES.includes(exchange.status ?? 0);
+}
+
+/** With no prompts, only an operation ID shows that two requests were one. */
+const requestKey = (exchange: Exchange): string =>
+  exchange.fidelity === 'wire'
+    ? bodyKey(exchange)
+    : exchange.ids.operation
+      ? exchange.ids.operation + bodyKey(exchange)
+      : '';
+
+export const retriedRejection: Rule = {
+  name: 'retried-rejection',
+  summary: 'A request that was rejected as invalid is sent again unchanged.',
+  wordings: {
+    '': {
+      title: 'Invalid request retried',
+      message: (v) =>
+        `This is attempt ${v.attempt} with the body of #${v.first}, which was rejected as invalid.${providerSaid(v)}`,
+      why: 'The same body gets the same answer. Retrying only delays the error and uses up the rate limit.',
+      fix: 'Validate before sending, and retry only on 408, 409, 429 and 5xx.',
+    },
+  },
+  checker: ({ turns }) => {
+    const found = new Map<number, Observation>();
+    const invalid = groupBy(
+      turns.filter((turn) => wasInvalid(turn.exchange)),
+      (turn) => requestKey(turn.exchange),
+    );
+    const repeated = [...invalid].filter(([key, attempts]) => key && attempts.length > 1);
+    // A body that worked in the end was worth retrying.
+    const worked = new Set(
+      repeated.length ? turns.flatMap(({ exchange }) => (wasAccepted(exchange) ? requestKey(exchange) : [])) : [],
+    );
+    for (const [key, [first, ...retries]] of repeated) {
+      for (const [count, { index, exchange }] of worked.has(key) ? [] : retries.entries()) {
+        const values = { attempt: count + 2, first: first?.index, error: errorMatching(exchange, /^/) };
+        found.set(index, { cause: null, severity: 'warning', values });
+      }
+    }
+    return ({ index }) => found.get(index) ?? null;
+  },
+};

@@ -1,0 +1,14 @@
+import type { Exchange, Scope } from '../model/exchange.ts';
+import type { FindingValues } from '../model/finding.ts';
+
+const PARTS: ReadonlyArray<keyof Scope> = ['host', 'organization', 'project', 'credential'];
+
+/** The first part of the scope that is known on both sides and differs, as a finding's values. */
+export function scopeChange(from: Exchange, to: Exchange): FindingValues | null {
+  const part = PARTS.findIndex((name) => from.scope[name] && to.scope[name] && from.scope[name] !== to.scope[name]);
+  const name = PARTS[part];
+  return name ? { part, was: from.scope[name] ?? '', now: to.scope[name] ?? '' } : null;
+}
+
+export const describeScopeChange = ({ part, was, now }: FindingValues): string =>
+  `the ${PARTS[Number(part)]} changed from ${was} to ${now}`;

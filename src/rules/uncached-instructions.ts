@@ -1,0 +1,49 @@
+import { isNearlyEqual } from '../cache/text-change.ts';
+import { type Item, textOf } from '../model/item.ts';
+import { counted } from './phrases.ts';
+import type { Observation, Rule } from './rule.ts';
+
+const LONG_INSTRUCTIONS = 512;
+const SKETCH_LENGTH = 200;
+
+export const uncachedInstructions: Rule = {
+  name: 'uncached-instructions',
+  summary: 'On GPT-6.2 and later, long instructions are billed in full on every call.',
+  wordings: {
+    '': {
+      title: 'Instructions are never cached',
+      message: (v) =>
+        `About ${counted(v.tokens, 'token')} of instructions, nearly the same as in #${v.earlier}, are billed in full again.`,
+      why: 'From GPT-6.2 on, instructions comes last in the prompt, beyond every breakpoint. Editing it breaks nothing, but it is never read from the cache.',
+      fix: 'Put the lasting text in a developer message at the start of input, and keep only what changes in instructions.',
+    },
+  },
+  checker: ({ turns, tokensOf }) => {
+    const found = new Map<number, Observation>();
+    const latest = new Map<string, { index: number; system: Item }>();
+    for (const { index, exchange, outlook } of turns) {
+      const system = exchange.request?.system;
+      if (
+        !system ||
+        !outlook.family.instructionsLast ||
+        exchange.api !== 'responses' ||
+        exchange.outcome === 'rejected'
+      )
+        continue;
+      const tokens = tokensOf(system);
+      if (tokens < LONG_INSTRUCTIONS || outlook.expected.input < outlook.family.minimumTokens) continue;
+      const text = textOf(system);
+      const ends = [0, text.length / 2, text.length - SKETCH_LENGTH].map((start) =>
+        text.slice(start, start + SKETCH_LENGTH),
+      );
+      const earlier = ends
+        .map((end) => latest.get(end))
+        .find((other) => other && (other.system === system || isNearlyEqual(textOf(other.system), text)));
+      for (const end of ends) latest.set(end, { index, system });
+      if (!earlier) continue;
+      const values = { tokens, earlier: earlier.index };
+      found.set(index, { cause: null, severity: 'warning', pointer: '/instructions', values, unreadTokens: tokens });
+    }
+    return ({ index }) => found.get(index) ?? null;
+  },
+};

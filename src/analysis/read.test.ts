@@ -56,6 +56,19 @@ describe('damage', () => {
     expect(capture.skipped[2].reason).toMatch(/UTF-8/);
   });
 
+  test('a last comma, a comment or a NaN does no harm', async () => {
+    const edited = JSON.stringify(pair(1)).replace(/\}$/, ', /* mine */ "cost": NaN, }');
+    const capture = await read(edited);
+    expect([idsOf(capture), capture.skipped]).toEqual([['resp_1'], []]);
+  });
+
+  test('a method that HTTP does not have is named, not passed over', async () => {
+    const sent = (n, method) => pair(n, { request: { ...pair(n).request, method } });
+    const capture = await read(jsonl([sent(1, ' post '), sent(2, 'POST.')]));
+    expect(idsOf(capture)).toEqual(['resp_1']);
+    expect(capture.skipped).toEqual([{ where: 'line 2', reason: 'Its method, "POST.", is no HTTP method.' }]);
+  });
+
   test('a call is found far into a file of other rows', async () => {
     const noise = Array.from({ length: 450 }, (_, n) => ({ n }));
     expect(idsOf(await read(jsonl([...noise, pair(1)])))).toEqual(['resp_1']);
@@ -64,7 +77,7 @@ describe('damage', () => {
   test.each([
     ['', /It is empty/],
     ['[]', /empty list/],
-    [har([]), /HAR with no entries/],
+    [har([]), /HAR with no entry/],
     [text.slice(0, 200), /entry 1: It is cut off/],
     [har([entry(1, { request: { method: 'GET', url: 'https://shop.example/' } })]), /1 request to shop\.example/],
     [Buffer.from([0x89, 0x50, 0, 0]), /binary/],

@@ -60,7 +60,7 @@ function recordOf(entry: JsonObject, where: string, reading: Reading): TrafficRe
   const request = asObject(entry.request);
   const response = asObject(entry.response);
   const url = asString(request.url) ?? '';
-  const method = asString(request.method)?.toUpperCase() ?? (request.postData ? 'POST' : 'GET');
+  const method = asString(request.method)?.trim().toUpperCase() ?? (request.postData ? 'POST' : 'GET');
   const status = numberOf(response.status);
   const isSocket = status === 101 || asArray(entry._webSocketMessages).length > 0;
   // Pages and images are never decoded.
@@ -98,7 +98,7 @@ const HAR: RowFormat = {
   bodies: ['request.postData.text'],
   recognises: ({ rows }) => !rows.length || rows.some(({ value }) => 'request' in asObject(value)),
   open(reading, { rows }) {
-    if (!rows.length) reading.explain('It is a HAR with no entries. Record the traffic first, then export it.');
+    if (!rows.length) reading.explain('It is a HAR with no entry that can be read.');
     return {
       row({ value, where }) {
         if (isObject(value) && isObject(value.request)) reading.record(recordOf(value, where, reading));

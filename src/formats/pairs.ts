@@ -55,7 +55,7 @@ export function pairRecord({ value, where }: Row): HttpRecord | null {
     kind: 'http',
     where,
     url: either(['url', 'path', 'endpoint']) ?? '',
-    method: either(['method']) ?? 'POST',
+    method: either(['method'])?.trim() || 'POST',
     ...timesOf(pair, request),
     requestHeaders: headersOf(request.headers ?? firstOf(pair, ['request_headers', 'requestHeaders', 'headers'])),
     responseHeaders: headersOf(response.headers ?? firstOf(pair, ['response_headers', 'responseHeaders'])),

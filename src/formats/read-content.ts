@@ -33,6 +33,13 @@ function attempt(outlet: Outlet, where: string, read: () => void): void {
   }
 }
 
+function faultOf(record: TrafficRecord): string | null {
+  if (record.kind === 'http' && !/^[a-z-]+$/i.test(record.method)) {
+    return `Its method, "${excerpt(record.method, 20)}", is no HTTP method.`;
+  }
+  return nestsTooDeep(record) ? TOO_DEEP : null;
+}
+
 function describeRows(count: number, first: Row): string {
   const fields = Object.keys(asObject(first.value)).slice(0, 8);
   const shape = fields.length ? ` with the fields ${excerpt(fields.join(', '), 120)}` : '';
@@ -98,7 +105,11 @@ export async function readContent(
 ): Promise<void> {
   const reading: Reading = {
     mapping,
-    record: (record) => (nestsTooDeep(record) ? outlet.skip(record.where, TOO_DEEP) : outlet.record(record)),
+    record(record) {
+      const fault = faultOf(record);
+      if (fault) outlet.skip(record.where, fault);
+      else outlet.record(record);
+    },
     skip: (where, reason) => outlet.skip(where, reason),
     explain: (message) => outlet.explain(message),
     rows: () => rowsByShape(reading, outlet),

@@ -1,6 +1,18 @@
+import JSON5 from 'json5';
+import type { Json } from '../model/json.ts';
 import { COLON, JsonCursor, NEWLINE, OPEN_OBJECT, SPACE } from './json-cursor.ts';
 
 const LONGEST_OPENING = 200;
+const LONGEST_LOOSE_ROW = 1_000_000;
+
+/** JSON as people edit it, with a last comma or a comment, or as Python writes it, with NaN. */
+export function parseLoosely(text: string): Json | undefined {
+  try {
+    return text.length <= LONGEST_LOOSE_ROW && /^\{\s*"/.test(text) ? JSON5.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 function indexOfBytes(bytes: Uint8Array, wanted: Uint8Array, from: number): number {
   const first = wanted[0] as number;
@@ -12,19 +24,18 @@ function indexOfBytes(bytes: Uint8Array, wanted: Uint8Array, from: number): numb
 
 /**
  * Where the next row probably starts, after a row whose end cannot be found; -1 if not in these bytes.
- * A writer opens all its rows alike: on a new line, at one indentation, or with one key. Within a line, the search
- * begins at `from`.
+ * A writer opens all its rows alike: on a new line, at one indentation, or with one key. The search begins at `from`.
  */
 export function resumeAfterDamage(bytes: Uint8Array, start: number, inList: boolean, from: number): number {
   if (bytes[start] !== OPEN_OBJECT) return bytes.indexOf(OPEN_OBJECT, from);
   const inside = new JsonCursor(bytes, start + 1);
   inside.peek();
-  if (!inList && !inside.lines) return bytes.indexOf(NEWLINE, start);
+  if (!inList && !inside.lines) return bytes.indexOf(NEWLINE, from);
 
   let before = start - 1;
   while (bytes[before] === SPACE || bytes[before] === 0x09) before--;
-  if (bytes[before] === NEWLINE) return indexOfBytes(bytes, bytes.subarray(before, start + 1), start);
-  if (!inList) return indexOfBytes(bytes, Uint8Array.of(NEWLINE, OPEN_OBJECT), start);
+  if (bytes[before] === NEWLINE) return indexOfBytes(bytes, bytes.subarray(before, start + 1), from);
+  if (!inList) return indexOfBytes(bytes, Uint8Array.of(NEWLINE, OPEN_OBJECT), from);
 
   const opening = bytes.subarray(start, start + LONGEST_OPENING);
   return indexOfBytes(bytes, opening.subarray(0, Math.max(1, opening.indexOf(COLON))), from);

@@ -15,7 +15,7 @@ import {
   type Scan,
 } from './json-cursor.ts';
 import { LIMITS, TOO_DEEP } from './limits.ts';
-import { resumeAfterDamage } from './recovery.ts';
+import { parseLoosely, resumeAfterDamage } from './recovery.ts';
 import { SharingParser } from './sharing-parser.ts';
 import { exactTextOf, NOT_UTF8, textOf } from './text.ts';
 
@@ -189,9 +189,9 @@ class RowScanner {
     }
     const bytes = cursor.bytes.subarray(at, cursor.at);
     const text = exactTextOf(bytes);
-    const value = parseJson(text ?? '');
-    if (value !== undefined) this.#sink.row({ value, where }, bytes.length);
-    else if (text === undefined) this.#sink.skip(where, NOT_UTF8);
+    const value = text && (parseJson(text) ?? (text === 'null' ? null : parseLoosely(text)));
+    if (text === undefined) this.#sink.skip(where, NOT_UTF8);
+    else if (value !== undefined) this.#sink.row({ value, where }, bytes.length);
     else this.#sink.stray(text, where, NOT_JSON);
     return true;
   }

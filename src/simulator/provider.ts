@@ -187,12 +187,13 @@ export class Provider {
     const created_at = Math.floor(now / 1000);
     const store = !compacts && request.store !== false;
     this.#items.remember(output, store);
-    if (compacts) return { id, object: 'response.compaction', created_at, output, usage };
+    if (compacts) return { id, object: 'response.compaction', simulated: true, created_at, output, usage };
 
     const completedAt = now + this.#options.latencyMs;
     const body = {
       id,
       object: 'response',
+      simulated: true,
       created_at,
       completed_at: Math.floor(completedAt / 1000),
       status: 'completed',

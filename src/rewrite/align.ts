@@ -1,0 +1,63 @@
+// Where a replayed history meets the exchange that it continues.
+import type { Block, Item } from '../model/item.ts';
+import { isOutput } from './replayable.ts';
+
+/** Clients drop reasoning on replay, and that alone is no edit. */
+const isLasting = (block: Block): boolean => block.kind !== 'reasoning';
+
+/** How many of the sent items say just what the known ones do; null when the sent ones do not begin with them. */
+export function matchedLength(known: readonly Item[], sent: readonly Item[]): number | null {
+  let length = 0;
+  while (length < known.length && known[length]?.seen === sent[length]?.seen) length++;
+  const rest = known.slice(length).flatMap((item) => item.blocks.filter(isLasting));
+  for (let matched = 0; matched < rest.length; length++) {
+    const blocks = sent[length]?.blocks.filter(isLasting);
+    if (!blocks?.every((block) => block.seen === rest[matched++]?.seen)) return null;
+  }
+  return length;
+}
+
+/** What an answer says and calls, however it is split, ordered or spaced. */
+function gistOf(items: readonly Item[]): string {
+  const blocks = items.flatMap((item) => item.blocks);
+  const calls = blocks.flatMap((block) => (block.kind === 'call' ? `${block.callId}` : []));
+  const text = blocks.flatMap((block) => (block.kind === 'text' ? block.text.replace(/\s+/g, '') : []));
+  return `${calls.sort().join()} ${text.join('')}`;
+}
+
+const NO_GIST = gistOf([]);
+const isResult = (item: Item): boolean => item.blocks.some((block) => block.kind === 'result');
+
+/** How many of these items replay the output, with any results placed among its calls; null when they do not. */
+export function echoLength(items: readonly Item[], output: readonly Item[]): number | null {
+  const gist = gistOf(output);
+  const echo: Item[] = [];
+  let length = gist === NO_GIST ? 0 : null;
+  for (const [index, item] of items.entries()) {
+    if (!isOutput(item)) {
+      if (length !== null || !isResult(item)) break;
+      continue;
+    }
+    echo.push(item);
+    if (gistOf(echo) === gist) length = index + 1;
+    else if (length !== null || echo.length > 2 * output.length + 16) break;
+  }
+  return length;
+}
+
+/** The end of the newest answer: what follows is the client's new input. */
+export const endOfAnswers = (items: readonly Item[]): number => items.findLastIndex(isOutput) + 1;
+
+/** The start of the newest run of items that replays the output; null when the output is not there. */
+export function startOfEcho(items: readonly Item[], output: readonly Item[]): number | null {
+  if (gistOf(output) === NO_GIST) return null;
+  const reach = 2 * output.length + 16;
+  let found: number | null = null;
+  for (let start = items.length - 1; start >= 0; start--) {
+    const opensRun =
+      isOutput(items[start] as Item) && echoLength(items.slice(start, start + 2 * reach), output) !== null;
+    if (opensRun) found = start;
+    else if (found !== null) break;
+  }
+  return found;
+}

@@ -1,0 +1,98 @@
+import type { Analysis } from '../analysis/types.ts';
+import type { BreakCause } from '../cache/types.ts';
+import { isStored, type Strategy } from '../model/exchange.ts';
+import type { Finding } from '../model/finding.ts';
+import { at, groupBy } from '../model/lists.ts';
+
+const known = new WeakMap<Analysis, Evidence>();
+
+/** Whether a finding is the one that `rule` or `rule/cause` names. */
+export const isKind = ({ rule, cause }: Finding, kind: string): boolean => kind === rule || kind === `${rule}/${cause}`;
+
+/** An analysis, indexed for the questions that repairs ask of it. */
+export class Evidence {
+  readonly analysis: Analysis;
+  readonly #findings: Map<number, Finding[]>;
+  readonly #roots: number[] = [];
+  readonly #members: Map<number, number[]>;
+  readonly #surveys = new Map<(evidence: Evidence) => unknown, unknown>();
+
+  static of(analysis: Analysis): Evidence {
+    const evidence = known.get(analysis) ?? new Evidence(analysis);
+    known.set(analysis, evidence);
+    return evidence;
+  }
+
+  private constructor(analysis: Analysis) {
+    this.analysis = analysis;
+    this.#findings = groupBy(analysis.findings, (finding) => finding.exchange);
+    for (const [index, link] of analysis.chain.links.entries()) {
+      const parent = link.parent ?? this.meantParent(index);
+      this.#roots.push(parent === null ? index : at(this.#roots, parent));
+    }
+    this.#members = groupBy(this.#roots.keys(), (index) => this.rootOf(index));
+  }
+
+  findingsAt(index: number): readonly Finding[] {
+    return this.#findings.get(index) ?? [];
+  }
+
+  has(index: number, kind: string): boolean {
+    return this.findingsAt(index).some((finding) => isKind(finding, kind));
+  }
+
+  /** Whether its prompt breaks for this cause, first or behind another break. */
+  breaks(index: number, cause: BreakCause): boolean {
+    const found = at(this.analysis.outlooks, index).break;
+    return found !== null && (found.cause === cause || found.later.some((later) => later.cause === cause));
+  }
+
+  /** The exchange that it should have continued, where the capture shows that it named another or none. */
+  meantParent(index: number): number | null {
+    const { parent, meantParent, via } = at(this.analysis.chain.links, index);
+    if (parent === null && meantParent !== null) return meantParent;
+    for (const finding of this.findingsAt(index)) {
+      const isStale = isKind(finding, 'fork/stale-cursor') && via === 'previous-response';
+      if (!isStale && !isKind(finding, 'lost-context/parent-dropped')) continue;
+      const meant = finding.related.find(({ role }) => role === 'meant-parent')?.exchange ?? index;
+      if (meant < index) return meant;
+    }
+    return null;
+  }
+
+  /** A thread, here, is the tree that was meant: a turn that lost its parent belongs with it. */
+  rootOf(index: number): number {
+    return at(this.#roots, index);
+  }
+
+  threadOf(index: number): readonly number[] {
+    return this.#members.get(this.rootOf(index)) ?? [];
+  }
+
+  /** The roots of the threads in which an exchange passes the test, and of those that it is compared with. */
+  threadsWhere(test: (index: number) => boolean): Set<number> {
+    const roots = new Set<number>();
+    for (const [index, { baseline }] of this.analysis.outlooks.entries()) {
+      if (test(index)) roots.add(this.rootOf(index)).add(this.rootOf(baseline ?? index));
+    }
+    return roots;
+  }
+
+  /** The strategy of its thread. A chain of unstored responses cannot work, and a replay keeps its retention. */
+  ownStrategy(index: number): Strategy {
+    const { capture, chain } = this.analysis;
+    const root = this.rootOf(index);
+    const exchange = at(capture.exchanges, root);
+    const link = at(chain.links, root);
+    const { strategy } = at(chain.threads, link.thread);
+    if (at(capture.exchanges, index).api !== 'responses') return 'manual';
+    const cannotChain = strategy === 'previous-response' && link.complete && !isStored(exchange) && !exchange.socket;
+    return cannotChain ? 'manual' : strategy;
+  }
+
+  /** The result of a pass over the whole capture, made once. */
+  survey<T>(pass: (evidence: Evidence) => T): T {
+    if (!this.#surveys.has(pass)) this.#surveys.set(pass, pass(this));
+    return this.#surveys.get(pass) as T;
+  }
+}

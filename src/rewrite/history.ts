@@ -1,0 +1,166 @@
+// Works out the history that an exchange was meant to have, from however the client sent it.
+import { extend, runsOf } from '../chain/history.ts';
+import type { History, Link } from '../chain/types.ts';
+import { isStored, outputOf } from '../model/exchange.ts';
+import { type Item, isSystemItem } from '../model/item.ts';
+import { at, groupBy } from '../model/lists.ts';
+import { echoLength, endOfAnswers, matchedLength } from './align.ts';
+import { isMarked, unmarked } from './markers.ts';
+import { withoutDoubles, withoutHeld } from './repairs/drop-repeats.ts';
+import { findRestoration } from './repairs/restore-history.ts';
+import { isBareReasoning, isOutput, replayable } from './replayable.ts';
+import { type Gap, listOf, recordRepair, type Turn } from './turn.ts';
+import type { RepairName } from './types.ts';
+
+type IsOn = (name: RepairName) => boolean;
+
+const linkOf = ({ evidence, index }: Turn): Link => at(evidence.analysis.chain.links, index);
+const after = (turn: Turn, before: History | null, items: readonly Item[]): History | null =>
+  items.length ? extend(before, items, { kind: 'sent', exchange: turn.index }) : before;
+const holdsCompaction = (item: Item): boolean => item.blocks.some((block) => block.kind === 'compaction');
+
+function splitHead(items: readonly Item[]): [head: Item[], body: Item[]] {
+  const end = items.findIndex((item) => !isSystemItem(item));
+  return end < 0 ? [[...items], []] : [items.slice(0, end), items.slice(end)];
+}
+
+/** The input in the client's own spelling, but for what would not work under the new strategy. */
+function respelled(turn: Turn, input: readonly Item[]): readonly Item[] {
+  const { request, exchange, evidence, index, strategy, parent } = turn;
+  const isBroken = evidence.has(index, 'broken-reasoning') && exchange.outcome === 'rejected';
+  const isStateless = request.parentId === null && request.conversationId === null;
+  const workedUnstored = !isStored(exchange) && exchange.outcome === 'final';
+  if (!isBroken && (strategy === 'manual' ? isStateless && workedUnstored && !input.some(isReference) : !parent)) {
+    return input;
+  }
+  const { sent } = linkOf(turn);
+  const originals = new Map(sent === request.input ? [] : request.input.map((item, place) => [item, at(sent, place)]));
+  const resolved = new Set<Item>();
+  const items = input.map((item) => {
+    if (!isBroken && !isReference(item) && !isBareReasoning(item)) return item;
+    const original = originals.get(item) ?? item;
+    resolved.add(original);
+    return original;
+  });
+  return replayable(turn, items, (run) => strategy !== 'manual' || run.some((item) => resolved.has(item)));
+}
+
+export const isReference = (item: Item): boolean => item.blocks[0]?.kind === 'reference';
+
+function startWith(turn: Turn, items: readonly Item[], split = endOfAnswers): void {
+  const [head, body] = splitHead(items);
+  const end = split(body);
+  Object.assign(turn, { head, earlier: after(turn, null, body.slice(0, end)), news: body.slice(end) });
+}
+
+/** The parent's history, with this request's cache markers in place of the parent's. */
+function withMarkersOf(turn: Turn, known: readonly Item[], sent: readonly Item[]): Item[] {
+  const spellings = groupBy(sent, (item) => item.seen);
+  const respell = (item: Item): Item => {
+    const own = spellings.get(item.seen)?.pop();
+    return own && (isMarked(own) || isMarked(item)) ? own : unmarked(turn, item);
+  };
+  return known.toReversed().map(respell).reverse();
+}
+
+/** The client's items, in their first spelling where only the spelling changed, so that the input only grows. */
+const inFirstSpelling = (known: readonly Item[], sent: readonly Item[]): Item[] =>
+  sent.map((item, place) => {
+    const first = known[place];
+    return first && first !== item && first.seen === item.seen && !isMarked(first) && !isMarked(item) ? first : item;
+  });
+
+/** For a request that carries its whole history. */
+function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
+  const { parent } = turn;
+  const dedupe = (before: readonly Item[], rest: readonly Item[]): readonly Item[] =>
+    isOn('drop-repeats') ? withoutDoubles(turn, before, rest) : rest;
+  if (!parent || parent.exchange.compacts || parent.gap) {
+    startWith(turn, dedupe([], items));
+    return;
+  }
+  const [head, body] = splitHead(items);
+  const output = outputOf(parent.exchange);
+  const meant = listOf(parent.earlier).concat(parent.news);
+  const asMeant = matchedLength(meant, body);
+  const asSent = asMeant ?? matchedLength(splitHead(listOf(linkOf(parent).context))[1], body);
+
+  let past = asMeant === null ? null : inFirstSpelling(meant, body.slice(0, asMeant));
+  let tail: readonly Item[] = body.slice(asSent ?? 0);
+  const restoration = isOn('restore-history') ? findRestoration(turn, meant, body, asSent) : null;
+  if (restoration) {
+    recordRepair(turn, 'restore-history', restoration.change);
+    tail = restoration.tail;
+  } else if (asSent === null) {
+    startWith(turn, dedupe([], items));
+    // A client may drop what came before a compaction. A server that holds it all shows the model the same.
+    const compaction = output.findLast(holdsCompaction);
+    turn.continues = !!compaction && body.findLast(holdsCompaction)?.blocks[0]?.opaque === compaction.blocks[0]?.opaque;
+    return;
+  }
+  past ??= withMarkersOf(turn, meant, body.slice(0, asSent ?? restoration?.replaces));
+  tail = dedupe(past, tail);
+  const echoed = parent.exchange.outcome === 'final' ? echoLength(tail, output) : null;
+  const echo = tail.slice(0, echoed ?? endOfAnswers(tail));
+  Object.assign(turn, { head, earlier: after(turn, null, past.concat(echo)), news: tail.slice(echo.length) });
+  turn.interleaved = echo.filter((item) => !isOutput(item));
+  turn.continues = echoed !== null;
+  turn.note = parent.note;
+  turn.losesReasoning ||= parent.losesReasoning;
+}
+
+function gapOf({ request }: Turn): Gap {
+  const { parentId, conversationId } = request;
+  return parentId ? { holder: 'response', id: parentId } : { holder: 'conversation', id: `${conversationId}` };
+}
+
+/** What the client added to its conversation since the parent; null when it changed the conversation otherwise. */
+function addedSince(parent: Turn, link: Link): Item[] | null {
+  const added = runsOf(link.inherited, (run) => run.origin.kind !== 'conversation');
+  const answer = added[0] ? added[0].before : link.inherited;
+  const isWhole = answer?.before === linkOf(parent).context && answer.items.length === outputOf(parent.exchange).length;
+  return isWhole ? added.flatMap((run) => run.items) : null;
+}
+
+/** For a request that names a parent or a conversation, or should have. */
+function readContinuation(turn: Turn, isOn: IsOn): void {
+  const { parent } = turn;
+  const link = linkOf(turn);
+  const sent = respelled(turn, isOn('drop-repeats') ? withoutDoubles(turn, [], withoutHeld(turn)) : turn.request.input);
+  const usesConversation = link.via === 'conversation' && link.parent === parent?.index;
+  const added = parent && usesConversation ? addedSince(parent, link) : [];
+  // A listing of the conversation can fill in what the capture lacked before it.
+  const fillsGap = !!parent?.gap && link.complete;
+  if (!parent || !added || fillsGap) {
+    const held = replayable(turn, listOf(link.inherited));
+    if (!link.complete && !link.sent.some(isReference)) turn.gap = gapOf(turn);
+    startWith(turn, [...held, ...sent], (body) => Math.max(0, body.length - sent.length));
+    return;
+  }
+  const output = replayable(turn, outputOf(parent.exchange));
+  turn.news = [...replayable(turn, added), ...sent];
+  if (parent.exchange.compacts) {
+    turn.earlier = after(turn, null, output);
+    return;
+  }
+  const isCut = parent.exchange.outcome !== 'final' || (usesConversation && !link.complete && linkOf(parent).complete);
+  turn.gap = parent.gap ?? (isCut ? gapOf(turn) : null);
+  turn.continues = true;
+  turn.head = parent.head;
+  turn.earlier = after(turn, after(turn, parent.earlier, parent.news), output);
+  turn.note = parent.note;
+  turn.losesReasoning ||= parent.losesReasoning;
+}
+
+export function readHistory(turn: Turn, isOn: IsOn): void {
+  const { request, parent, exchange } = turn;
+  const isStateful = request.parentId !== null || request.conversationId !== null;
+  const lostItsParent = parent !== null && linkOf(turn).parent === null;
+  if (isStateful || lostItsParent) readContinuation(turn, isOn);
+  else readReplay(turn, respelled(turn, request.input), isOn);
+  // An Anthropic thread, unlike a chain of responses, hands down its system text and tools.
+  if (exchange.api === 'messages' && isStateful && parent) {
+    turn.system ??= parent.system;
+    if (!turn.tools.length) turn.tools = parent.tools;
+  }
+}

@@ -1,0 +1,97 @@
+import { analyseWith } from '../analysis/analyse.ts';
+import type { Analysis } from '../analysis/types.ts';
+import { internItem } from '../apis/items.ts';
+import type { Tokenizer } from '../cache/tokens.ts';
+import type { Finding } from '../model/finding.ts';
+import { type Item, isSystemText } from '../model/item.ts';
+import { at } from '../model/lists.ts';
+import { explain } from '../rules/table.ts';
+import { type Replay, replay } from './replay.ts';
+import type { Rewriter } from './rewriter.ts';
+import { type Declined, scopeOf } from './scope.ts';
+import { Stage } from './stage.ts';
+import { contextOf, listOf } from './turn.ts';
+
+/** What the model is shown by one corrected call. */
+export interface Sight {
+  readonly items: number;
+  /** How many the captured call showed it. */
+  readonly capturedItems: number;
+  /** `partial`: some of its history is outside the capture, so only the rest was played. */
+  readonly verdict: 'as-meant' | 'differs' | 'partial' | 'rejected';
+  readonly rejection: string | null;
+}
+
+export interface Proof {
+  /** False for the APIs that the simulator does not speak: their plan is only analysed again. */
+  readonly simulated: boolean;
+  /** By captured index. A refused exchange has none. */
+  readonly sights: ReadonlyMap<number, Sight>;
+  readonly refused: number;
+  /** Warnings and errors of the thread. */
+  readonly resolved: number;
+  readonly left: ReadonlyArray<Pick<Finding, 'rule' | 'cause' | 'exchange'> & { title: string }>;
+}
+
+/**
+ * What was said, called and answered. System text and reasoning are what repairs move and drop, and an answer is the
+ * same however a client splits or spaces it, or orders it among its results.
+ */
+export function dialogueOf(items: readonly Item[]): string {
+  let said = '';
+  let tools: string[] = [];
+  for (const item of items) {
+    for (const block of item.blocks) {
+      if (block.kind === 'compaction') [said, tools] = ['', []];
+      else if (block.kind === 'call') tools.push(`call ${block.callId}`);
+      else if (block.kind === 'result') tools.push(`result ${block.seen}`);
+      else if (block.kind === 'text' && block.role === 'assistant') said += block.text.replace(/\s+/g, '');
+      else if (!isSystemText(block) && block.role === 'user') said += `\n${block.seen}\n`;
+    }
+  }
+  return `${said}\n${tools.sort().join()}`;
+}
+
+function sightsOf(rewriter: Rewriter, played: Replay, again: Analysis, thread: ReadonlySet<number>): Map<number, Sight> {
+  const { capture, chain } = rewriter.evidence.analysis;
+  const places = new Map(played.origins.map((index, place) => [index, place]));
+  const refused = new Set(played.refused);
+  const sights = new Map<number, Sight>();
+  for (const index of thread) {
+    const turn = rewriter.turnOf(index);
+    const performance = played.performances.get(index);
+    const link = again.chain.links[places.get(index) ?? -1];
+    if (!turn || refused.has(index) || !(performance || link)) continue;
+    const shown = performance
+      ? performance.context.map((value) => internItem(capture.pool, 'responses', 'history', value))
+      : listOf(link?.context ?? null);
+    const rejection = performance?.rejection ?? null;
+    const matches = (): boolean => dialogueOf(shown) === dialogueOf(contextOf(turn));
+    const verdict = rejection ? 'rejected' : turn.gap ? 'partial' : matches() ? 'as-meant' : 'differs';
+    sights.set(index, { items: shown.length, capturedItems: at(chain.links, index).context.size, verdict, rejection });
+  }
+  return sights;
+}
+
+/** Plays the corrected thread of one exchange through the simulator, and analyses the result again. */
+export function prove(tokenizer: Tokenizer, rewriter: Rewriter, index: number): Proof | Declined {
+  const { evidence } = rewriter;
+  const scope = scopeOf(evidence, index);
+  if ('declined' in scope) return scope;
+  const played = replay(rewriter, scope.played, new Stage(tokenizer));
+  const again = analyseWith(tokenizer, played.capture);
+
+  const counts = (finding: Finding): boolean => finding.severity !== 'info' && scope.thread.has(finding.exchange);
+  const left = again.findings
+    .map((finding) => ({ ...finding, exchange: at(played.origins, finding.exchange) }))
+    .filter(counts);
+  const stillThere = new Set(left.map(({ rule, exchange }) => `${rule} ${exchange}`));
+  const before = [...scope.thread].flatMap((member) => evidence.findingsAt(member)).filter(counts);
+  return {
+    simulated: at(evidence.analysis.capture.exchanges, index).api === 'responses',
+    sights: sightsOf(rewriter, played, again, scope.thread),
+    refused: played.refused.filter((member) => scope.thread.has(member)).length,
+    resolved: before.filter(({ rule, exchange }) => !stillThere.has(`${rule} ${exchange}`)).length,
+    left: left.map((finding) => ({ rule: finding.rule, cause: finding.cause, exchange: finding.exchange, title: explain(finding).title })),
+  };
+}

@@ -1,0 +1,121 @@
+import type { Request } from '../../model/exchange.ts';
+import { type Item, isSystemItem } from '../../model/item.ts';
+import { asObject, isObject, type Json } from '../../model/json.ts';
+import { at, getOrAdd, sumOf } from '../../model/lists.ts';
+import { excerpt, plural } from '../../model/wording.ts';
+import type { Evidence } from '../evidence.ts';
+import { isOutput } from '../replayable.ts';
+import { itemFor, type Repair, type Turn } from '../turn.ts';
+
+/** A line longer than this is moved by the sentence. */
+const LONGEST_LINE = 400;
+/** A larger change is a different prompt, which appending would stack turn upon turn. */
+const LARGEST_SHARE = 0.2;
+
+/** Pieces that join up to the text again. */
+const linesOf = (text: string): string[] =>
+  text.split(/(?<=\n)/).flatMap((line) => (line.length > LONGEST_LINE ? line.split(/(?<=[.!?] )/) : line));
+
+function systemLinesOf({ system, input }: Request): Set<string> {
+  const end = input.findIndex((item) => !isSystemItem(item));
+  const blocks = [...(system ? [system] : []), ...input.slice(0, end < 0 ? undefined : end)].flatMap(
+    (item) => item.blocks,
+  );
+  const lines = blocks.flatMap((block) => (block.type === 'billing-header' ? [] : linesOf(block.text)));
+  return new Set(lines.map((line) => line.trim()).filter(Boolean));
+}
+
+/** By thread, the lines of system text that differ between a request and the one that it is compared with. */
+function changingLines(evidence: Evidence): Map<number, Set<string>> {
+  const { capture, outlooks } = evidence.analysis;
+  const byThread = new Map<number, Set<string>>();
+  for (const [index, { request }] of capture.exchanges.entries()) {
+    const { baseline, family, expected } = at(outlooks, index);
+    const before = baseline === null ? null : at(capture.exchanges, baseline).request;
+    if (!request || !before || baseline === null) continue;
+    const isEdited = evidence.breaks(index, 'instructions-edited') && expected.input >= family.minimumTokens;
+    const isSameThread = evidence.rootOf(index) === evidence.rootOf(baseline);
+    const movesAhead = family.instructionsLast && request.system !== before.system;
+    if (!evidence.breaks(index, 'volatile-text') && !movesAhead && !(isEdited && isSameThread)) continue;
+    const [now, then] = [systemLinesOf(request), systemLinesOf(before)];
+    const changed = [...now, ...then].filter((line) => now.has(line) !== then.has(line));
+    const sizeOf = (lines: Iterable<string>): number => sumOf(lines, (line) => line.length);
+    if (!now.size || sizeOf(changed) > 2 * Math.max(LONGEST_LINE, sizeOf(now) * LARGEST_SHARE)) continue;
+    for (const member of [index, baseline]) {
+      const lines = getOrAdd(byThread, evidence.rootOf(member), () => new Set());
+      for (const line of changed) lines.add(line);
+    }
+  }
+  return byThread;
+}
+
+export interface Split {
+  /** Null when nothing is left. */
+  readonly steady: Item | null;
+  readonly changing: readonly string[];
+}
+
+/** Takes the lines that change in this thread out of a system item. */
+export function splitChanging(turn: Turn, item: Item): Split {
+  const lines = turn.evidence.survey(changingLines).get(turn.evidence.rootOf(turn.index));
+  if (!lines) return { steady: item, changing: [] };
+  const changing: string[] = [];
+  const sift = (value: Json | undefined): Json | undefined => {
+    if (typeof value === 'string') {
+      const before = changing.length;
+      const kept = linesOf(value).filter((line) => !(lines.has(line.trim()) && changing.push(line.trim())));
+      return (changing.length > before ? kept.join('').trim() : value) || undefined;
+    }
+    if (Array.isArray(value)) {
+      const parts = value.map(sift).filter((part) => part !== undefined);
+      return parts.length ? parts : undefined;
+    }
+    if (!isObject(value)) return value;
+    const field = 'text' in value ? 'text' : 'content';
+    const inner = sift(value[field]);
+    return inner === undefined ? undefined : { ...value, [field]: inner };
+  };
+  const value = sift(item.value);
+  if (!changing.length) return { steady: item, changing };
+  return { steady: value === undefined ? null : itemFor(turn, item.slot, value), changing };
+}
+
+/** Anthropic takes a system role among the messages only on its newest models. */
+function noteFor(turn: Turn, role: Json | undefined, content: string): Item {
+  const roles = { responses: 'developer', chat: role ?? 'system', messages: 'user' };
+  return itemFor(turn, 'history', { role: roles[turn.exchange.api], content });
+}
+
+export const moveChangingLines: Repair = {
+  name: 'move-changing-lines',
+  label: 'Move changing lines to the end',
+  mends: ['prefix-break/volatile-text'],
+  altersHistory: true,
+  apply(turn) {
+    // Where instructions come last, they are at the end already.
+    const comesLast =
+      turn.exchange.api === 'responses' && at(turn.evidence.analysis.outlooks, turn.index).family.instructionsLast;
+    const system = turn.system && !comesLast ? splitChanging(turn, turn.system) : null;
+    const head = turn.head.map((item) => splitChanging(turn, item));
+    const lines = [...(system?.changing ?? []), ...head.flatMap((split) => split.changing)];
+    if (!lines.length) return null;
+
+    const note = lines.join('\n');
+    const role = asObject(turn.head[0]?.value).role;
+    if (system) turn.system = system.steady;
+    turn.head = head.flatMap((split) => split.steady ?? []);
+    const what = lines.length === 1 ? `“${excerpt(note, 48)}”` : plural(lines.length, 'changing line');
+    if (note === turn.note) return `Leaves out ${what}, which an earlier message of the history already gives.`;
+    // A prefilled answer and a compaction trigger must stay last.
+    const end =
+      turn.news.findLastIndex((item) => !isOutput(item) && asObject(item.value).type !== 'compaction_trigger') + 1;
+    if (!turn.news.length && turn.exchange.api === 'messages' && turn.earlier) {
+      const { items } = turn.earlier;
+      turn.earlier = { ...turn.earlier, items: items.slice(0, -1), size: turn.earlier.size - 1 };
+      turn.news = items.slice(-1);
+    }
+    turn.news = turn.news.toSpliced(end, 0, noteFor(turn, role, note));
+    turn.note = note;
+    return `Moves ${what} from the system text to an appended message, which then stays in the history.`;
+  },
+};

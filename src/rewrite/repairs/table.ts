@@ -1,0 +1,33 @@
+import type { Repair } from '../turn.ts';
+import { correctParent } from './correct-parent.ts';
+import { dropRepeats } from './drop-repeats.ts';
+import { keyOrder } from './key-order.ts';
+import { leadInstructions } from './lead-instructions.ts';
+import { longerLifetime } from './longer-lifetime.ts';
+import { moveChangingLines } from './move-changing-lines.ts';
+import { oneSource } from './one-source.ts';
+import { placeBreakpoints } from './place-breakpoints.ts';
+import { restoreHistory } from './restore-history.ts';
+import { restoreInstructions } from './restore-instructions.ts';
+import { steadyCacheKey } from './steady-cache-key.ts';
+import { steadyTools } from './steady-tools.ts';
+import { toolOrder } from './tool-order.ts';
+import { unstackSystem } from './unstack-system.ts';
+
+/** In the order in which they are made: what the model sees, then how that is spelled, then how it is cached. */
+export const REPAIRS: readonly Repair[] = [
+  correctParent,
+  oneSource,
+  dropRepeats,
+  restoreHistory,
+  unstackSystem,
+  restoreInstructions,
+  toolOrder,
+  keyOrder,
+  steadyTools,
+  moveChangingLines,
+  leadInstructions,
+  steadyCacheKey,
+  longerLifetime,
+  placeBreakpoints,
+];

@@ -1,0 +1,49 @@
+import type { Item } from '../../model/item.ts';
+import { asObject, canonicalJson, omit } from '../../model/json.ts';
+import { getOrAdd } from '../../model/lists.ts';
+import type { Evidence } from '../evidence.ts';
+import type { Repair } from '../turn.ts';
+
+const identities = new WeakMap<Item, number>();
+
+/** Equal for tools that are equal as JSON, however they are spelled or marked. */
+export function identityOf({ analysis }: Evidence, tool: Item): number {
+  const identity =
+    identities.get(tool) ??
+    analysis.capture.pool.numberOf(tool.api + canonicalJson(omit(asObject(tool.value), 'cache_control')));
+  identities.set(tool, identity);
+  return identity;
+}
+
+const setOf = (evidence: Evidence, tools: readonly Item[]): string =>
+  tools
+    .map((tool) => identityOf(evidence, tool))
+    .sort((a, b) => a - b)
+    .join();
+
+function firstOrders(evidence: Evidence): Map<string, readonly Item[]> {
+  const orders = new Map<string, readonly Item[]>();
+  for (const { request } of evidence.analysis.capture.exchanges) {
+    if (request) getOrAdd(orders, setOf(evidence, request.tools), () => request.tools);
+  }
+  return orders;
+}
+
+export const toolOrder: Repair = {
+  name: 'tool-order',
+  label: 'Keep tools in one order',
+  mends: ['prefix-break/tools-reordered'],
+  apply(turn) {
+    const { evidence, tools } = turn;
+    const identity = (tool: Item): number => identityOf(evidence, tool);
+    const first = evidence.survey(firstOrders).get(setOf(evidence, tools)) ?? tools;
+    if (first.map(identity).join() === tools.map(identity).join()) return null;
+    const own = new Map(tools.map((tool) => [identity(tool), tool]));
+    // Where the spelling agrees, the first list's item brings along the marker that belongs at its place.
+    turn.tools = first.map((tool) => {
+      const mine = own.get(identity(tool)) ?? tool;
+      return mine.seen === tool.seen ? tool : mine;
+    });
+    return 'Lists the tools in the order in which they were first sent.';
+  },
+};

@@ -1,0 +1,154 @@
+import type { Analysis } from '../analysis/types.ts';
+import { API_PATHS, requestBody } from '../model/body.ts';
+import { type Exchange, type Request, STRATEGY_NAMES, type Strategy } from '../model/exchange.ts';
+import { type JsonObject, omit } from '../model/json.ts';
+import { at } from '../model/lists.ts';
+import { generalCaveats } from './caveats.ts';
+import { Evidence } from './evidence.ts';
+import { readHistory } from './history.ts';
+import { REPAIRS } from './repairs/table.ts';
+import { sendByConversation } from './strategies/conversation.ts';
+import { sendManually } from './strategies/manual.ts';
+import { sendByPreviousResponse } from './strategies/previous-response.ts';
+import type { Sending } from './strategies/sending.ts';
+import { recordRepair, type Turn } from './turn.ts';
+import type { Correction, Refusal, RepairName, RewriteOptions } from './types.ts';
+
+const API_NAMES = { chat: 'Chat Completions', messages: 'Anthropic Messages' };
+
+/** Why this exchange's API cannot use the strategy; null when it can. */
+export function whyUnavailable({ api }: Exchange, strategy: Strategy): string | null {
+  if (api === 'responses' || strategy === 'manual') return null;
+  return `${STRATEGY_NAMES[strategy]} belongs to the Responses API. ${API_NAMES[api]} takes the whole history in each request.`;
+}
+
+const promptOf = ({ request, fidelity }: Exchange): Request | null => (fidelity === 'structure' ? null : request);
+
+function bodyOf(turn: Turn, { state, input }: Sending): JsonObject {
+  const { exchange, request, system, tools } = turn;
+  const inputIsText = request.inputIsText && input.length === 1 && input[0] === request.input[0];
+  const pooled = requestBody(exchange.api, { ...request, fields: turn.fields, system, tools, input, inputIsText });
+  const emptied = Object.keys(pooled).filter(
+    (field) => pooled[field] === null && request.fields[field] === null && wasPooled(turn, field),
+  );
+  const body: JsonObject = { ...pooled, ...state };
+  for (const field of emptied) body[field] = /^(input|messages)$/.test(field) ? [] : undefined;
+  // A field keeps its captured place, and a new one that says where history lives goes first, where it is seen.
+  const added = Object.keys(state).filter((field) => !(field in request.fields));
+  const order = Object.keys(request.fields);
+  order.splice(order.indexOf('model') + 1, 0, ...added);
+  const fields = [...new Set([...order, ...Object.keys(body)])].filter((field) => body[field] !== undefined);
+  return Object.fromEntries(fields.map((field) => [field, body[field]]));
+}
+
+function wasPooled({ request }: Turn, field: string): boolean {
+  if (field === 'instructions' || field === 'system') return request.system !== null;
+  return /^(input|messages)$/.test(field) && request.input.length > 0;
+}
+
+/** Corrects the exchanges of one analysis on demand. Asking for one builds its ancestors' turns, and one payload. */
+export class Rewriter {
+  readonly evidence: Evidence;
+  readonly #options: RewriteOptions;
+  readonly #turns = new Map<number, Turn>();
+
+  constructor(analysis: Analysis, options: RewriteOptions = {}) {
+    this.evidence = Evidence.of(analysis);
+    this.#options = options;
+  }
+
+  correct(index: number): Correction | Refusal {
+    const turn = this.turnOf(index);
+    if (!turn) {
+      const lacking = this.#exchange(index).request
+        ? 'The log kept no prompt for this call'
+        : 'The capture lacks this call’s request';
+      return { exchange: index, reason: `${lacking}, so there is nothing to rewrite.` };
+    }
+    const sending = this.#send(turn);
+    if (typeof sending === 'string') return { exchange: index, reason: sending };
+    const { exchange } = turn;
+    const unavailable = whyUnavailable(exchange, this.#options.strategy ?? 'manual');
+    const step = {
+      exchange: index,
+      method: 'POST' as const,
+      path: API_PATHS[exchange.api] + (exchange.compacts ? '/compact' : ''),
+      body: bodyOf(turn, sending),
+      changes: [...turn.changes, ...sending.changes],
+      caveats: [
+        ...(unavailable ? [unavailable] : []),
+        ...sending.caveats,
+        ...turn.caveats,
+        ...generalCaveats(turn, sending),
+      ],
+    };
+    return { setUp: sending.setUp ?? [], step };
+  }
+
+  /** Null for an exchange whose prompt the capture lacks. */
+  turnOf(index: number): Turn | null {
+    const unbuilt: Array<[number, Request]> = [];
+    for (let next: number | null = index; next !== null && !this.#turns.has(next); next = this.#parentOf(next)) {
+      const request = promptOf(this.#exchange(next));
+      if (!request) break;
+      unbuilt.push([next, request]);
+    }
+    for (const [next, request] of unbuilt.reverse()) this.#turns.set(next, this.#build(next, request));
+    return this.#turns.get(index) ?? null;
+  }
+
+  #exchange(index: number): Exchange {
+    return at(this.evidence.analysis.capture.exchanges, index);
+  }
+
+  #isOn = (name: RepairName): boolean => !this.#options.without?.includes(name);
+
+  #parentOf(index: number): number | null {
+    const meant = this.#isOn('correct-parent') ? this.evidence.meantParent(index) : null;
+    const parent = meant ?? at(this.evidence.analysis.chain.links, index).parent;
+    return parent !== null && this.#exchange(parent).api === this.#exchange(index).api ? parent : null;
+  }
+
+  #build(index: number, request: Request): Turn {
+    const exchange = this.#exchange(index);
+    const parent = this.#turns.get(this.#parentOf(index) ?? -1) ?? null;
+    const namesBoth = request.parentId !== null && request.conversationId !== null;
+    const sources = ['previous_response_id', 'conversation'].filter(
+      (field) => !namesBoth && request.fields[field] !== null,
+    );
+    const turn: Turn = {
+      index,
+      exchange,
+      request,
+      evidence: this.evidence,
+      strategy: exchange.api === 'responses' ? (this.#options.strategy ?? this.evidence.ownStrategy(index)) : 'manual',
+      parent,
+      continues: false,
+      gap: null,
+      fields: omit(request.fields, ...sources, ...(exchange.socket ? ['type', 'stream_id'] : [])),
+      system: request.system,
+      tools: request.tools,
+      lead: null,
+      head: [],
+      earlier: null,
+      interleaved: [],
+      news: [],
+      note: '',
+      losesReasoning: false,
+      repairs: parent?.repairs ?? new Set(),
+      changes: [],
+      caveats: [],
+    };
+    readHistory(turn, this.#isOn);
+    for (const { name, apply } of REPAIRS) {
+      const change = this.#isOn(name) && apply?.(turn);
+      if (change) recordRepair(turn, name, change);
+    }
+    return turn;
+  }
+
+  #send(turn: Turn): Sending | string {
+    if (turn.strategy === 'conversation') return sendByConversation(turn, this.#options.keepsConversations ?? false);
+    return turn.strategy === 'manual' ? sendManually(turn) : sendByPreviousResponse(turn);
+  }
+}

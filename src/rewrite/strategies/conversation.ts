@@ -1,0 +1,115 @@
+import type { Item } from '../../model/item.ts';
+import { asObject } from '../../model/json.ts';
+import { at } from '../../model/lists.ts';
+import { plural } from '../../model/wording.ts';
+import { MOST_ITEMS_PER_CALL } from '../../simulator/conversations.ts';
+import type { Evidence } from '../evidence.ts';
+import { contextOf, openingOf, type Turn } from '../turn.ts';
+import type { Step } from '../types.ts';
+import { sendManually } from './manual.ts';
+import { explainGap, explainRestart, needsResending, newsFor, RESEND_CAVEAT, type Send, storing } from './sending.ts';
+
+/** A request's input takes these, and the Conversations API does not. */
+const NOT_SEEDABLE = /^(configuration_update|clock_call|current_time_reminder|reasoning_deadline|video_)/;
+
+/** By parent, the first child that the provider took. It moves the conversation on, so a later child needs a copy. */
+function firstHeirs({ analysis: { capture, chain } }: Evidence): Map<number, number> {
+  const heirs = new Map<number, number>();
+  for (const [index, { outcome, compacts }] of capture.exchanges.entries()) {
+    const { parent } = at(chain.links, index);
+    const wasTaken = (outcome === 'final' || outcome === 'open') && !compacts;
+    if (parent !== null && wasTaken && !heirs.has(parent)) heirs.set(parent, index);
+  }
+  return heirs;
+}
+
+const heirOf = ({ evidence, parent, index }: Turn): number =>
+  evidence.survey(firstHeirs).get(parent?.index ?? -1) ?? index;
+const goesOn = (turn: Turn): boolean => turn.continues && heirOf(turn) >= turn.index;
+
+const openers = new WeakMap<Turn, Turn>();
+
+/** The turn that opened the conversation on which this one runs. */
+function openerOf(turn: Turn): Turn {
+  const path: Turn[] = [];
+  let current = turn;
+  for (; !openers.has(current) && current.parent && goesOn(current); current = current.parent) path.push(current);
+  const opener = openers.get(current) ?? current;
+  for (const passed of path) openers.set(passed, opener);
+  return opener;
+}
+
+function seedSteps(placeholder: string, items: readonly Item[]): Step[] {
+  return Array.from({ length: Math.max(1, Math.ceil(items.length / MOST_ITEMS_PER_CALL)) }, (_, page) => {
+    const values = items.slice(page * MOST_ITEMS_PER_CALL, (page + 1) * MOST_ITEMS_PER_CALL).map((item) => item.value);
+    const holding = values.length ? ` with ${plural(values.length, 'item')} of history` : '';
+    return {
+      exchange: null,
+      method: 'POST',
+      path: page ? `/conversations/${placeholder}/items` : '/conversations',
+      body: values.length ? { items: values } : {},
+      ...(!page && { defines: placeholder }),
+      changes: [
+        page
+          ? `Adds ${plural(values.length, 'more item')}; a call takes 20 at most.`
+          : `Creates the conversation${holding}.`,
+      ],
+      caveats: [],
+    };
+  });
+}
+
+/** A conversation's ID, and only what is new. */
+export function sendByConversation(turn: Turn, keepsCaptured: boolean): ReturnType<Send> {
+  // The compaction endpoint takes no conversation.
+  if (turn.exchange.compacts) return sendManually(turn);
+  const { parent, request } = turn;
+  const opener = openerOf(turn);
+  const { gap } = opener;
+  if (gap && (gap.holder !== 'conversation' || opener.request.conversationId !== gap.id)) return explainGap(gap);
+  if (turn.gap && turn.gap.holder === 'response') return explainGap(turn.gap);
+
+  const captured = gap?.id ?? (keepsCaptured && !opener.parent ? opener.request.conversationId : null);
+  const id = captured ?? `{{conversation_${opener.index + 1}}}`;
+  const stored = storing(turn, 'every item until you delete it');
+  const { caveats } = stored;
+  if (gap) caveats.push('The conversation began before the capture, so it is kept as it is, its first items unseen.');
+  if (request.conversationId === null && !caveats.length) {
+    caveats.push('Retention changes: a conversation keeps its items until you delete them.');
+  }
+  const state = {
+    conversation: captured && captured === request.conversationId ? request.fields.conversation : id,
+    ...stored.state,
+  };
+  const naming = (count: number): string[] =>
+    id === request.conversationId ? [] : [`Names the conversation, and sends only ${plural(count, 'new item')}.`];
+
+  if (parent && opener !== turn) {
+    const news = newsFor(turn, parent);
+    if (!captured) caveats.push(`${RESEND_CAVEAT}: ${id} is created before #${opener.index}.`);
+    else if (needsResending(parent))
+      caveats.push(`${RESEND_CAVEAT}: the captured conversation still holds the uncorrected history.`);
+    return {
+      state,
+      input: news.input,
+      replays: false,
+      changes: naming(news.input.length),
+      caveats: [...caveats, ...news.caveats],
+    };
+  }
+  if (captured) {
+    const sent = new Set(request.input.map((item) => item.seen));
+    const unsent = openingOf(turn).filter((item) => item === turn.lead || sent.has(item.seen));
+    return { state, input: [...unsent, ...turn.news], replays: false, changes: [], caveats };
+  }
+  const context = contextOf(turn);
+  const firstUnseedable = context.findIndex((item) => NOT_SEEDABLE.test(`${asObject(item.value).type}`));
+  const history = turn.earlier ? context.length - turn.news.length : 0;
+  const seeded = firstUnseedable < 0 ? history : Math.min(history, firstUnseedable);
+  const input = context.slice(seeded);
+  const why = turn.continues
+    ? [`Branches into a copy of the conversation, which #${heirOf(turn)} has moved on.`]
+    : explainRestart(turn, 'conversation');
+  const setUp = seedSteps(id, context.slice(0, seeded));
+  return { state, input, replays: true, setUp, changes: [...why, ...naming(input.length)], caveats };
+}

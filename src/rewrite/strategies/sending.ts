@@ -1,0 +1,66 @@
+import { isStored } from '../../model/exchange.ts';
+import type { Item } from '../../model/item.ts';
+import type { JsonObject } from '../../model/json.ts';
+import { REPAIRS } from '../repairs/table.ts';
+import { type Gap, openingOf, type Turn } from '../turn.ts';
+import type { Step } from '../types.ts';
+
+/** How a strategy sends one turn. */
+export interface Sending {
+  /** The fields that say where history lives. An undefined one is left out of the body. */
+  readonly state: JsonObject;
+  readonly input: readonly Item[];
+  /** The input is the whole history, and not only what is new. */
+  readonly replays: boolean;
+  readonly setUp?: Step[];
+  readonly changes: string[];
+  readonly caveats: string[];
+}
+
+/** A string is the reason why the strategy cannot send the turn. */
+export type Send = (turn: Turn) => Sending | string;
+
+export function explainGap({ holder, id }: Gap): string {
+  return holder === 'response'
+    ? `Part of its history is outside the capture, behind the response ${id}, and history is never invented. Capture the thread from its first turn, or fetch GET /responses/${id} and its /input_items, and follow previous_response_id back to the start.`
+    : `Part of its history is outside the capture, in the conversation ${id}, and history is never invented. Capture GET /conversations/${id}/items?order=asc before this call, or the thread from its start.`;
+}
+
+/** What a server that holds the parent still lacks. It cannot edit its history, so changed system text is appended. */
+export function newsFor(turn: Turn, parent: Turn): { input: Item[]; caveats: string[] } {
+  const held = new Set(openingOf(parent).map((item) => item.seen));
+  const changed = openingOf(turn).filter((item) => !held.has(item.seen));
+  const caveats =
+    changed.length && held.size
+      ? [
+          'The system message changed. The server keeps the earlier one too; text that must be replaced belongs in instructions.',
+        ]
+      : [];
+  return { input: [...turn.interleaved, ...changed, ...turn.news], caveats };
+}
+
+/** Whether the corrected history before this turn differs from what the provider really holds. */
+export const needsResending = (parent: Turn): boolean =>
+  REPAIRS.some(({ name, altersHistory }) => altersHistory && parent.repairs.has(name));
+
+export const RESEND_CAVEAT = 'It works once the earlier turns are resent as corrected';
+
+export function explainRestart({ parent }: Turn, what: string): string[] {
+  if (!parent) return [];
+  const reason = parent.exchange.compacts
+    ? `#${parent.index} compacted the history`
+    : parent.exchange.outcome !== 'final' || !parent.exchange.response?.id
+      ? `the capture lacks the answer to #${parent.index}`
+      : `its history is not the one that #${parent.index} left on the server`;
+  return [`Starts a new ${what}, because ${reason}.`];
+}
+
+/** Turns `store` on where the capture had it off, and never without saying so. */
+export function storing({ exchange, fields }: Turn, kept: string): Pick<Sending, 'state' | 'caveats'> {
+  if (isStored(exchange)) return { state: {}, caveats: [] };
+  const wasForced = fields.store !== false;
+  const caveat = wasForced
+    ? 'The provider did not store this response although it was asked to, as under zero data retention. There this strategy cannot work.'
+    : `Retention changes: store was false and is now true, so the provider keeps ${kept}.`;
+  return { state: wasForced ? {} : { store: true }, caveats: [caveat] };
+}

@@ -1,0 +1,81 @@
+import { internItem } from '../apis/items.ts';
+import { runsOf } from '../chain/history.ts';
+import type { History } from '../chain/types.ts';
+import type { Exchange, Request, Strategy } from '../model/exchange.ts';
+import type { RuleName } from '../model/finding.ts';
+import type { Item, Slot } from '../model/item.ts';
+import type { Json, JsonObject } from '../model/json.ts';
+import type { Evidence } from './evidence.ts';
+import type { RepairName } from './types.ts';
+
+/** History that only the provider holds. */
+export interface Gap {
+  readonly holder: 'response' | 'conversation';
+  readonly id: string;
+}
+
+/**
+ * What one exchange was meant to show the model, before any strategy says how to send it.
+ * Its context is `lead`, `head`, `earlier` and `news`, in that order. Repairs change it in place while it is built.
+ */
+export interface Turn {
+  readonly index: number;
+  readonly exchange: Exchange;
+  readonly request: Request;
+  readonly evidence: Evidence;
+  readonly strategy: Strategy;
+  readonly parent: Turn | null;
+  /** The context is the parent's, then the parent's output, then more: a server that holds the parent can go on. */
+  continues: boolean;
+  gap: Gap | null;
+  fields: JsonObject;
+  system: Item | null;
+  tools: readonly Item[];
+  /** A developer message that takes the place of `instructions`. */
+  lead: Item | null;
+  /** The system messages that open the history. */
+  head: readonly Item[];
+  /** The rest of the history up to the newest answer. It shares its runs with the parent's. */
+  earlier: History | null;
+  /** Items of `earlier` that the client put among the parent's output, so that no server holds them. */
+  interleaved: readonly Item[];
+  news: readonly Item[];
+  /** The changing lines of the system text, as last appended. */
+  note: string;
+  /** Some reasoning of this history cannot be replayed. */
+  losesReasoning: boolean;
+  /** The repairs made to it or to an ancestor. */
+  repairs: ReadonlySet<RepairName>;
+  readonly changes: string[];
+  readonly caveats: string[];
+}
+
+/** One switchable correction. */
+export interface Repair {
+  readonly name: RepairName;
+  readonly label: string;
+  /** The findings that it sets out to resolve, as `rule` or `rule/cause`. */
+  readonly mends: ReadonlyArray<RuleName | `${RuleName}/${string}`>;
+  /** It changes what a server would hold after the turn. */
+  readonly altersHistory?: boolean;
+  /** Changes the turn and says how; null where there is nothing to do. Absent when it acts as the history is read. */
+  readonly apply?: (turn: Turn) => string | null;
+}
+
+export function recordRepair(turn: Turn, name: RepairName, change: string): void {
+  turn.changes.push(change);
+  if (!turn.repairs.has(name)) turn.repairs = new Set([...turn.repairs, name]);
+}
+
+export const itemFor = ({ evidence, exchange }: Turn, slot: Slot, value: Json): Item =>
+  internItem(evidence.analysis.capture.pool, exchange.api, slot, value);
+
+export function listOf(history: History | null): Item[] {
+  const items: Item[] = [];
+  for (const run of runsOf(history)) for (const item of run.items) items.push(item);
+  return items;
+}
+
+export const openingOf = ({ lead, head }: Turn): readonly Item[] => (lead ? [lead, ...head] : head);
+
+export const contextOf = (turn: Turn): Item[] => openingOf(turn).concat(listOf(turn.earlier), turn.news);

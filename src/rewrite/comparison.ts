@@ -13,20 +13,20 @@ export interface Traits {
   readonly worksWith: string;
 }
 
-export const TRAITS: Readonly<Record<Strategy, Traits>> = {
+const TRAITS: Readonly<Record<Strategy, Traits>> = {
   'previous-response': { serverKeeps: 'Every turn, for 30 days', worksWith: 'Endpoints that store responses' },
   conversation: { serverKeeps: 'Every item, until deleted', worksWith: 'Endpoints with Conversations' },
   manual: { serverKeeps: 'Nothing', worksWith: 'Any compatible endpoint' },
 };
 
-export const NEEDS_RETENTION = 'It needs the provider to keep the history, which No retention rules out.';
+export const NEEDS_RETENTION = 'No retention rules out the strategies that leave the history with the provider.';
 
 export interface Comparison {
   readonly captured: ThreadUsage & Traits;
   /** What the provider reported for the captured calls; null unless it did for all. */
   readonly reported: { readonly input: number; readonly cached: number | null } | null;
   /** A string is the reason why the thread cannot use that strategy. */
-  readonly strategies: Readonly<Record<Strategy, ThreadUsage | string>>;
+  readonly strategies: Readonly<Record<Strategy, (ThreadUsage & Traits) | string>>;
   /** Null when no strategy can send the thread. */
   readonly recommendation: { readonly strategy: Strategy; readonly reason: string } | null;
 }
@@ -40,7 +40,12 @@ export interface ComparisonOptions {
 const HEAVY_REQUEST_BYTES = 1_000_000;
 const SAME_BILL = 'Each strategy is billed for the whole history.';
 
-function recommend(evidence: Evidence, thread: readonly number[], strategies: Comparison['strategies'], noRetention: boolean): Comparison['recommendation'] {
+function recommend(
+  evidence: Evidence,
+  thread: readonly number[],
+  strategies: Comparison['strategies'],
+  noRetention: boolean,
+): Comparison['recommendation'] {
   const { exchanges } = evidence.analysis.capture;
   const root = at(exchanges, at(thread, 0));
   const own = evidence.ownStrategy(at(thread, 0));
@@ -50,13 +55,37 @@ function recommend(evidence: Evidence, thread: readonly number[], strategies: Co
   const forks = thread.filter((index) => evidence.has(index, 'fork/race') || evidence.has(index, 'fork/branch')).length;
   const heaviest = typeof manual === 'string' ? 0 : manual.calls.reduce((most, call) => Math.max(most, call.bytes), 0);
   const candidates: Array<[applies: boolean, strategy: Strategy, reason: string]> = [
-    [root.api !== 'responses', 'manual', 'This API takes the whole history in each request. Keep it append-only, and the cache does the rest.'],
+    [
+      root.api !== 'responses',
+      'manual',
+      'This API takes the whole history in each request. Keep it append-only, and the cache does the rest.',
+    ],
     [noRetention, 'manual', 'It is the only strategy that asks the provider to keep nothing.'],
-    [anywhere('lost-context/parent-ignored') || anywhere('repeated-history/upstream'), 'manual', 'This endpoint mishandles stored history, and a replay does not depend on it.'],
-    [!isStored(root) && !root.socket, 'manual', `This client stores nothing, and the other two would change that. ${SAME_BILL}`],
-    [anywhere('broken-parent/other-scope') || anywhere('broken-parent/expired'), 'manual', 'This thread outlived or left the place where its history was stored, and a replay carries its own.'],
-    [own === 'conversation' && forks > 0, 'previous-response', `The thread forks ${plural(forks, 'time')}, and a conversation needs a copy for each branch. ${SAME_BILL}`],
-    [own === 'manual' && heaviest > HEAVY_REQUEST_BYTES && typeof chained !== 'string', 'previous-response', `Replayed requests reach ${formatBytes(heaviest)}, and the responses are stored already. It saves upload, not tokens.`],
+    [
+      anywhere('lost-context/parent-ignored') || anywhere('repeated-history/upstream'),
+      'manual',
+      'This endpoint mishandles stored history, and a replay does not depend on it.',
+    ],
+    [
+      !isStored(root) && !root.socket,
+      'manual',
+      `This client stores nothing, and the other two would change that. ${SAME_BILL}`,
+    ],
+    [
+      anywhere('broken-parent/other-scope') || anywhere('broken-parent/expired'),
+      'manual',
+      'This thread outlived or left the place where its history was stored, and a replay carries its own.',
+    ],
+    [
+      own === 'conversation' && forks > 0,
+      'previous-response',
+      `The thread forks ${plural(forks, 'time')}, and a conversation needs a copy for each branch. ${SAME_BILL}`,
+    ],
+    [
+      own === 'manual' && heaviest > HEAVY_REQUEST_BYTES && typeof chained !== 'string',
+      'previous-response',
+      `Replayed requests reach ${formatBytes(heaviest)}, and the responses are stored already. It saves upload, not tokens.`,
+    ],
     [true, own, `It is what this client already uses, so the repairs are the whole change. ${SAME_BILL}`],
     [true, usable[0] ?? own, 'It is the only kind of request that the capture holds enough history for.'],
   ];
@@ -73,20 +102,31 @@ function reportedFor({ capture }: Analysis, thread: readonly number[]): Comparis
 }
 
 /** The thread of one exchange as it was captured, against the same thread corrected under each strategy. */
-export function compareStrategies(meter: Meter, analysis: Analysis, index: number, { without, noRetention = false }: ComparisonOptions = {}): Comparison | Declined {
+export function compareStrategies(
+  meter: Meter,
+  analysis: Analysis,
+  index: number,
+  { without, noRetention = false }: ComparisonOptions = {},
+): Comparison | Declined {
   const evidence = Evidence.of(analysis);
   const scope = scopeOf(evidence, index);
   if ('declined' in scope) return scope;
   const thread = evidence.threadOf(index);
   const exchange = at(analysis.capture.exchanges, index);
 
-  const under = (strategy: Strategy): ThreadUsage | string => {
-    const reason = whyUnavailable(exchange, strategy) ?? (noRetention && strategy !== 'manual' ? NEEDS_RETENTION : null);
+  const under = (strategy: Strategy): (ThreadUsage & Traits) | string => {
+    const reason =
+      whyUnavailable(exchange, strategy) ?? (noRetention && strategy !== 'manual' ? NEEDS_RETENTION : null);
     if (reason) return reason;
     const usage = correctedUsage(meter, new Rewriter(analysis, { strategy, without }), scope);
-    return usage.refused ? `The capture lacks the history to rewrite ${plural(usage.refused, 'call')} this way.` : usage;
+    return usage.refused
+      ? `The capture lacks the history to rewrite ${plural(usage.refused, 'call')} this way.` : { ...usage, ...TRAITS[strategy] };
   };
-  const strategies = { 'previous-response': under('previous-response'), conversation: under('conversation'), manual: under('manual') };
+  const strategies = {
+    'previous-response': under('previous-response'),
+    conversation: under('conversation'),
+    manual: under('manual'),
+  };
   const own = evidence.ownStrategy(index);
   const storesAnyway = own === 'manual' && exchange.api === 'responses' && isStored(exchange);
   const { serverKeeps } = TRAITS[storesAnyway ? 'previous-response' : own];

@@ -52,7 +52,12 @@ export function dialogueOf(items: readonly Item[]): string {
   return `${said}\n${tools.sort().join()}`;
 }
 
-function sightsOf(rewriter: Rewriter, played: Replay, again: Analysis, thread: ReadonlySet<number>): Map<number, Sight> {
+function sightsOf(
+  rewriter: Rewriter,
+  played: Replay,
+  again: Analysis,
+  thread: ReadonlySet<number>,
+): Map<number, Sight> {
   const { capture, chain } = rewriter.evidence.analysis;
   const places = new Map(played.origins.map((index, place) => [index, place]));
   const refused = new Set(played.refused);
@@ -92,6 +97,11 @@ export function prove(tokenizer: Tokenizer, rewriter: Rewriter, index: number): 
     sights: sightsOf(rewriter, played, again, scope.thread),
     refused: played.refused.filter((member) => scope.thread.has(member)).length,
     resolved: before.filter(({ rule, exchange }) => !stillThere.has(`${rule} ${exchange}`)).length,
-    left: left.map((finding) => ({ rule: finding.rule, cause: finding.cause, exchange: finding.exchange, title: explain(finding).title })),
+    left: left.map((finding) => ({
+      rule: finding.rule,
+      cause: finding.cause,
+      exchange: finding.exchange,
+      title: explain(finding).title,
+    })),
   };
 }

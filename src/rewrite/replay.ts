@@ -47,12 +47,18 @@ function editOf({ pool }: Capture, { path, body, defines }: Step, afterExchanges
   return { conversationId, action: defines ? 'create' : 'add', items, itemId: null, afterExchanges };
 }
 
-function corrected(rewriter: Rewriter, index: number, { step }: Correction, performance: Performance | undefined): Exchange {
+function corrected(
+  rewriter: Rewriter,
+  index: number,
+  { step }: Correction,
+  performance: Performance | undefined,
+): Exchange {
   const { pool, exchanges } = rewriter.evidence.analysis.capture;
   const captured = at(exchanges, index);
   const sent = { ...captured, request: readRequest(pool, captured.api, step.body), simulated: true };
   // Nobody knows what the answer to the corrected request would have been.
-  if (wasOwnFault(rewriter, index) && !performance?.rejection) return { ...sent, response: null, status: null, outcome: 'unknown' };
+  if (wasOwnFault(rewriter, index) && !performance?.rejection)
+    return { ...sent, response: null, status: null, outcome: 'unknown' };
   if (!captured.response || captured.outcome !== 'final') return withUsage(sent, null);
   const store = captured.api === 'responses' ? step.body.store !== false : captured.response.fields.store;
   const response = { ...captured.response, fields: { ...captured.response.fields, store }, droppedReasoning: [] };

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/types.ts';
 import { API_PATHS, requestBody } from '../model/body.ts';
-import { type Exchange, type Request, STRATEGY_NAMES, type Strategy } from '../model/exchange.ts';
+import { type Exchange, type Request, type Strategy } from '../model/exchange.ts';
 import { type JsonObject, omit } from '../model/json.ts';
 import { at } from '../model/lists.ts';
 import { generalCaveats } from './caveats.ts';
@@ -19,7 +19,7 @@ const API_NAMES = { chat: 'Chat Completions', messages: 'Anthropic Messages' };
 /** Why this exchange's API cannot use the strategy; null when it can. */
 export function whyUnavailable({ api }: Exchange, strategy: Strategy): string | null {
   if (api === 'responses' || strategy === 'manual') return null;
-  return `${STRATEGY_NAMES[strategy]} belongs to the Responses API. ${API_NAMES[api]} takes the whole history in each request.`;
+  return `${API_NAMES[api]} has no previous_response_id and no conversations, so each request carries its history.`;
 }
 
 const promptOf = ({ request, fidelity }: Exchange): Request | null => (fidelity === 'structure' ? null : request);

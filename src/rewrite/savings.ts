@@ -12,7 +12,13 @@ export interface Saving {
 }
 
 /** What each repair saves with all the others made. Empty for a thread that is too large to play. */
-export function savingsOf(meter: Meter, analysis: Analysis, index: number, options: RewriteOptions, repairs: readonly RepairName[]): Map<RepairName, Saving> {
+export function savingsOf(
+  meter: Meter,
+  analysis: Analysis,
+  index: number,
+  options: RewriteOptions,
+  repairs: readonly RepairName[],
+): Map<RepairName, Saving> {
   const rewriter = new Rewriter(analysis, { ...options, without: [] });
   const scope = scopeOf(rewriter.evidence, index);
   if ('declined' in scope || !repairs.length) return new Map();

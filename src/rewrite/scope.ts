@@ -17,11 +17,18 @@ export interface Scope {
   readonly played: readonly number[];
 }
 
-export function declineIfLarge({ analysis }: Evidence, indexes: readonly number[], what: string, most = MOST_PLAYED_ITEMS): Declined | null {
+export function declineIfLarge(
+  { analysis }: Evidence,
+  indexes: readonly number[],
+  what: string,
+  most = MOST_PLAYED_ITEMS,
+): Declined | null {
   // A short prompt still costs about this much to play.
   const items = sumOf(indexes, (index) => Math.max(20, at(analysis.chain.links, index).context.size));
   if (items <= most) return null;
-  return { declined: `The prompts of this ${what} add up to ${formatCount(items)} items, and at most ${formatCount(most)} are played.` };
+  return {
+    declined: `The prompts of this ${what} add up to ${formatCount(items)} items, and at most ${formatCount(most)} are played.`,
+  };
 }
 
 export function scopeOf(evidence: Evidence, index: number): Scope | Declined {

@@ -38,7 +38,8 @@ export class Stage {
   perform(exchange: Exchange, { setUp, step }: Correction): Performance {
     this.#now = Math.max(this.#now, exchange.startedAt ?? this.#now);
     this.#context = [];
-    const resolve = (text: string): string => text.replace(/\{\{\w+\}\}/, (name) => this.#conversations.get(name) ?? name);
+    const resolve = (text: string): string =>
+      text.replace(/\{\{\w+\}\}/, (name) => this.#conversations.get(name) ?? name);
     for (const { path, body, defines } of setUp) {
       const reply = this.#post(resolve(path), body);
       if (reply.error) return this.#outcome(reply);
@@ -56,7 +57,12 @@ export class Stage {
     const heldBefore = conversation && !isAnswered ? (this.#provider.held(conversation)?.length ?? 0) : null;
     // A socket holds its unstored responses in memory, which to this provider is storing them.
     const onSocket = exchange.socket && { store: true };
-    const reply = this.#post(step.path, { ...step.body, stream: false, ...onSocket, ...(conversation && { conversation }) });
+    const reply = this.#post(step.path, {
+      ...step.body,
+      stream: false,
+      ...onSocket,
+      ...(conversation && { conversation }),
+    });
     if (id && !reply.error) for (const issued of [id, ...output.map((item) => `${item.id}`)]) this.#issued.add(issued);
     // The capture has no answer to go on from, so the attempt leaves its conversation as it was.
     for (const item of heldBefore === null ? [] : (this.#provider.held(`${conversation}`)?.slice(heldBefore) ?? [])) {
@@ -70,6 +76,10 @@ export class Stage {
   }
 
   #outcome(reply: JsonObject): Performance {
-    return { rejection: asString(dig(reply, 'error', 'message')), context: this.#context, usage: asObject(reply.usage) };
+    return {
+      rejection: asString(dig(reply, 'error', 'message')),
+      context: this.#context,
+      usage: asObject(reply.usage),
+    };
   }
 }

@@ -36,11 +36,17 @@ function bytesOf({ fields, system, tools, input }: Request): number {
   return byteLength(JSON.stringify(fields)) + pooled;
 }
 
-function measure(meter: Meter, evidence: Evidence, { thread }: Scope, { capture, origins, refused }: Omit<Replay, 'performances'>): ThreadUsage {
+function measure(
+  meter: Meter,
+  evidence: Evidence,
+  { thread }: Scope,
+  { capture, origins, refused }: Omit<Replay, 'performances'>,
+): ThreadUsage {
   const { outlooks, bills } = analyseWith(meter.tokenizer, capture, meter);
   const seeded = new Map<number, number>();
   for (const { afterExchanges, items, action } of capture.conversationEdits) {
-    if (action !== 'list') seeded.set(afterExchanges, (seeded.get(afterExchanges) ?? 0) + sumOf(items, (item) => item.bytes + 1));
+    if (action !== 'list')
+      seeded.set(afterExchanges, (seeded.get(afterExchanges) ?? 0) + sumOf(items, (item) => item.bytes + 1));
   }
   // A rejected call is billed nothing, and its correction has no answer to go on from, so it counts on neither side.
   const places = [...origins.keys()].filter((place) => {
@@ -58,7 +64,9 @@ function measure(meter: Meter, evidence: Evidence, { thread }: Scope, { capture,
     bytes: sumOf(calls, (call) => call.bytes),
     input: sumOf(calls, (call) => call.input),
     cached: sumOf(calls, (call) => call.cached),
-    dollars: costs.includes(null) ? null : sumOf(costs, (cost) => (cost ? cost.uncached + cost.written + cost.read : 0)),
+    dollars: costs.includes(null)
+      ? null
+      : sumOf(costs, (cost) => (cost ? cost.uncached + cost.written + cost.read : 0)),
     refused: refused.filter((index) => thread.has(index)).length,
   };
 }
@@ -77,7 +85,11 @@ function partOf(capture: Capture, indexes: readonly number[]): Capture {
 }
 
 export const capturedUsage = (meter: Meter, evidence: Evidence, scope: Scope): ThreadUsage =>
-  measure(meter, evidence, scope, { capture: partOf(evidence.analysis.capture, scope.played), origins: scope.played, refused: [] });
+  measure(meter, evidence, scope, {
+    capture: partOf(evidence.analysis.capture, scope.played),
+    origins: scope.played,
+    refused: [],
+  });
 
 export const correctedUsage = (meter: Meter, rewriter: Rewriter, scope: Scope): ThreadUsage =>
   measure(meter, rewriter.evidence, scope, replay(rewriter, scope.played));

@@ -13,8 +13,12 @@ function commandOf(step: Step, { api, baseUrl, query, headers }: Target): string
   };
   const search = Object.keys(query).length ? `?${new URLSearchParams(query)}` : '';
   const credentials =
-    api === 'messages' ? ['"x-api-key: $ANTHROPIC_API_KEY"', quote('anthropic-version: 2023-06-01')] : ['"Authorization: Bearer $OPENAI_API_KEY"'];
-  const others = Object.entries({ 'Content-Type': 'application/json', ...headers }).map((header) => quote(header.join(': ')));
+    api === 'messages'
+      ? ['"x-api-key: $ANTHROPIC_API_KEY"', quote('anthropic-version: 2023-06-01')]
+      : ['"Authorization: Bearer $OPENAI_API_KEY"'];
+  const others = Object.entries({ 'Content-Type': 'application/json', ...headers }).map((header) =>
+    quote(header.join(': ')),
+  );
   // A line break and this indent stand only before a top-level field, never inside the user's text.
   const body = withVariable(safeJson(step.body, 2), `\n  "conversation": "${placeholder}`);
   // The shell's own printf has no limit on the length of its argument, as a program has.
@@ -31,6 +35,8 @@ export function curlOf(correction: Correction, target: Target): string {
     const command = commandOf(step, target);
     return step.defines ? `CONVERSATION_ID=$(${command} | grep -o 'conv_[A-Za-z0-9_-]*' | head -n 1)` : command;
   });
-  const opening = needsConversationId(correction) ? ['# CONVERSATION_ID is the conversation on which the earlier turns were sent.'] : [];
+  const opening = needsConversationId(correction)
+    ? ['# CONVERSATION_ID is the conversation on which the earlier turns were sent.']
+    : [];
   return `${[...opening, commands.join('\n\n')].join('\n')}\n`;
 }

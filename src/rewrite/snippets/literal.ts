@@ -7,7 +7,10 @@ const UNSAFE_TO_SHOW = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
 /** JSON text. As a string literal it means the same in JavaScript and in Python. */
 export const safeJson = (value: Json, indent?: number): string =>
-  JSON.stringify(value, null, indent).replace(UNSAFE_TO_SHOW, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  JSON.stringify(value, null, indent).replace(
+    UNSAFE_TO_SHOW,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 export interface Syntax {
   readonly indent: string;
@@ -17,9 +20,18 @@ export interface Syntax {
 
 export function literalOf(value: Json, syntax: Syntax, depth = 0): string {
   if (value === null || typeof value === 'boolean') return syntax.constant(value);
-  if (Array.isArray(value)) return block('[', value.map((element) => literalOf(element, syntax, depth + 1)), ']', syntax, depth);
+  if (Array.isArray(value))
+    return block(
+      '[',
+      value.map((element) => literalOf(element, syntax, depth + 1)),
+      ']',
+      syntax,
+      depth,
+    );
   if (!isObject(value)) return safeJson(value);
-  const entries = entriesOf(value).map(([name, inner]) => `${syntax.key(name)}: ${literalOf(inner, syntax, depth + 1)}`);
+  const entries = entriesOf(value).map(
+    ([name, inner]) => `${syntax.key(name)}: ${literalOf(inner, syntax, depth + 1)}`,
+  );
   return block('{', entries, '}', syntax, depth);
 }
 
@@ -32,7 +44,12 @@ export function block(open: string, entries: readonly string[], close: string, {
 }
 
 /** The fields of a step's body as source code, with a variable in place of the plan's conversation. */
-export function fieldsOf(step: Step, syntax: Syntax, variable: string, depthOf = (_: string) => 1): Array<[name: string, code: string]> {
+export function fieldsOf(
+  step: Step,
+  syntax: Syntax,
+  variable: string,
+  depthOf = (_: string) => 1,
+): Array<[name: string, code: string]> {
   return entriesOf(step.body).map(([name, value]) => [
     name,
     name === 'conversation' && placeholderIn(step) ? variable : literalOf(value, syntax, depthOf(name)),

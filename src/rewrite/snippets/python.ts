@@ -45,7 +45,9 @@ export function pythonOf(correction: Correction, { api, baseUrl, isDefault, quer
   const paragraphs = [
     `${readsId ? 'import os\n\n' : ''}from ${name.toLowerCase()} import ${name}`,
     `client = ${name}${block('(', options, ')', SYNTAX)}`,
-    ...(readsId ? ['# The conversation on which the earlier turns were sent.\nconversation_id = os.environ["CONVERSATION_ID"]'] : []),
+    ...(readsId
+      ? ['# The conversation on which the earlier turns were sent.\nconversation_id = os.environ["CONVERSATION_ID"]']
+      : []),
     ...[...correction.setUp, correction.step].map(callOf),
   ];
   return `${paragraphs.join('\n\n')}\n`;

@@ -16,4 +16,5 @@ const WRITERS: Record<Form, (correction: Correction, target: Target) => string> 
 };
 
 /** A corrected exchange, ready to send. JSON is its body alone; the others also make its set-up calls. */
-export const snippetOf = (form: Form, correction: Correction, exchange: Exchange): string => WRITERS[form](correction, targetOf(exchange));
+export const snippetOf = (form: Form, correction: Correction, exchange: Exchange): string =>
+  WRITERS[form](correction, targetOf(exchange));

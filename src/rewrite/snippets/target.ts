@@ -17,11 +17,20 @@ const CARRIED_HEADERS = ['anthropic-beta', 'openai-organization', 'openai-projec
 
 export function targetOf({ api, url, requestHeaders }: Exchange): Target {
   const official = api === 'messages' ? 'https://api.anthropic.com/v1' : 'https://api.openai.com/v1';
-  const match = /^(?:http|ws)(s?:\/\/[^?#\s]+?)\/(?:responses(?:\/compact)?|chat\/completions|messages)\/?(?:\?(.*))?$/.exec(url);
+  const match =
+    /^(?:http|ws)(s?:\/\/[^?#\s]+?)\/(?:responses(?:\/compact)?|chat\/completions|messages)\/?(?:\?(.*))?$/.exec(url);
   const baseUrl = match && !url.startsWith(SIMULATED_BASE_URL) ? `http${match[1]}` : official;
   const version = new URLSearchParams(match?.[2]).get('api-version');
-  const headers = Object.entries(requestHeaders).filter(([name, value]) => CARRIED_HEADERS.includes(name) && /^[\w,. -]+$/.test(value));
-  return { api, baseUrl, isDefault: baseUrl === official, query: version ? { 'api-version': version } : {}, headers: Object.fromEntries(headers) };
+  const headers = Object.entries(requestHeaders).filter(
+    ([name, value]) => CARRIED_HEADERS.includes(name) && /^[\w,. -]+$/.test(value),
+  );
+  return {
+    api,
+    baseUrl,
+    isDefault: baseUrl === official,
+    query: version ? { 'api-version': version } : {},
+    headers: Object.fromEntries(headers),
+  };
 }
 
 /** The conversation that the plan creates and this step uses, as a placeholder; null for a real ID or none. */
@@ -31,4 +40,5 @@ export function placeholderIn({ body, path }: Step): string | null {
 }
 
 /** The step uses a conversation that an earlier turn created, whose ID the sender must supply. */
-export const needsConversationId = ({ setUp, step }: Correction): boolean => !setUp.length && placeholderIn(step) !== null;
+export const needsConversationId = ({ setUp, step }: Correction): boolean =>
+  !setUp.length && placeholderIn(step) !== null;

@@ -27,7 +27,11 @@ export function typescriptOf(correction: Correction, { api, baseUrl, isDefault, 
   const paragraphs = [
     `import ${name} from "${module}";`,
     `const client = new ${name}(${Object.keys(options).length ? literalOf(options, SYNTAX) : ''});`,
-    ...(needsConversationId(correction) ? ['// The conversation on which the earlier turns were sent.\nconst conversationId = process.env.CONVERSATION_ID;'] : []),
+    ...(needsConversationId(correction)
+      ? [
+          '// The conversation on which the earlier turns were sent.\nconst conversationId = process.env.CONVERSATION_ID;',
+        ]
+      : []),
     ...[...correction.setUp, correction.step].map(callOf),
   ];
   return `${paragraphs.join('\n\n')}\n`;

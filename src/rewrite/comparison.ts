@@ -120,7 +120,8 @@ export function compareStrategies(
     if (reason) return reason;
     const usage = correctedUsage(meter, new Rewriter(analysis, { strategy, without }), scope);
     return usage.refused
-      ? `The capture lacks the history to rewrite ${plural(usage.refused, 'call')} this way.` : { ...usage, ...TRAITS[strategy] };
+      ? `The capture lacks the history to rewrite ${plural(usage.refused, 'call')} this way.`
+      : { ...usage, ...TRAITS[strategy] };
   };
   const strategies = {
     'previous-response': under('previous-response'),

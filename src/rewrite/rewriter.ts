@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/types.ts';
 import { API_PATHS, requestBody } from '../model/body.ts';
-import { type Exchange, type Request, type Strategy } from '../model/exchange.ts';
+import type { Exchange, Request, Strategy } from '../model/exchange.ts';
 import { type JsonObject, omit } from '../model/json.ts';
 import { at } from '../model/lists.ts';
 import { generalCaveats } from './caveats.ts';

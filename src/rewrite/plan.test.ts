@@ -1,0 +1,148 @@
+import { describe, expect, it } from 'vitest';
+import { say } from '../simulator/answers.ts';
+import { analysed, assistant, botAnalysis, recordsTo, user } from '../testing/plans.ts';
+import { planOf } from './plan.ts';
+import { Rewriter } from './rewriter.ts';
+
+const answer = (id, ...output) => ({ id, object: 'response', status: 'completed', output });
+const ask = (fields) => ({ model: 'gpt-5', ...fields });
+const responses = (...calls) => analysed(recordsTo('/responses', calls));
+const last = (analysis, options) => planOf(analysis, options).steps.at(-1);
+const first = [ask({ input: 'Hi' }), answer('resp_1', say('Hello'))];
+const second = [ask({ previous_response_id: 'resp_1', input: 'More' }), answer('resp_2', say('Sure'))];
+
+describe('strategies', () => {
+  it('sends one chained turn in each of the three ways', () => {
+    const analysis = responses(first, second);
+    const bodyUnder = (strategy) => last(analysis, { strategy }).body;
+    expect(bodyUnder('previous-response')).toEqual(second[0]);
+    expect(bodyUnder('conversation')).toEqual(ask({ conversation: '{{conversation_1}}', input: 'More' }));
+    expect(bodyUnder('manual')).toEqual(ask({ store: false, input: [user('Hi'), assistant('Hello'), user('More')] }));
+  });
+
+  it.each(['previous-response', 'conversation', 'manual'])('leaves a healthy %s client as it is', (strategy) => {
+    const analysis = botAnalysis({ strategy, reasoning: true });
+    const { steps } = planOf(analysis, { keepsConversations: true });
+    expect(steps.flatMap((step) => [...step.changes, ...step.caveats])).toEqual([]);
+    expect(steps.map((step) => step.body.input)).toEqual(
+      analysis.capture.exchanges.map(({ request }) => request.input.map((item) => item.value)),
+    );
+  });
+
+  it('gives a fork its own copy of the conversation', () => {
+    const fork = [ask({ previous_response_id: 'resp_1', input: 'Else' }), answer('resp_3', say('Fine'))];
+    const [copy, branch] = planOf(responses(first, second, fork), { strategy: 'conversation' }).steps.slice(-2);
+    expect(copy).toMatchObject({ path: '/conversations', body: { items: [user('Hi'), assistant('Hello')] } });
+    expect(branch.body).toEqual(ask({ conversation: copy.defines, input: 'Else' }));
+  });
+
+  it('passes unknown fields and items through', () => {
+    const novel = { type: 'hologram', depth: 3 };
+    const analysis = responses(
+      [ask({ input: [novel, user('Hi')] }), first[1]],
+      [{ ...second[0], novel: { a: 1 } }, second[1]],
+    );
+    expect(last(analysis, { strategy: 'manual' }).body).toMatchObject({ novel: { a: 1 }, input: [novel, {}, {}, {}] });
+  });
+
+  it('starts anew after a compaction call', () => {
+    const compacted = [user('Hi'), { type: 'compaction', encrypted_content: 'sealed' }];
+    const records = recordsTo('/responses', [
+      first,
+      [ask({ previous_response_id: 'resp_1' }), { id: 'resp_c', object: 'response.compaction', output: compacted }],
+      [ask({ input: [...compacted, user('More')] }), second[1]],
+    ]);
+    records[1].url += '/compact';
+    const [, compact, next] = planOf(analysed(records), { strategy: 'previous-response' }).steps;
+    expect([compact.path, compact.body]).toEqual(['/responses/compact', records[1].requestBody]);
+    expect(next.body).toEqual(records[2].requestBody);
+  });
+
+  it('builds one turn of a very long chain without recursion', () => {
+    const calls = Array.from({ length: 12_000 }, (_, n) => [
+      ask({ input: `Question ${n}`, ...(n && { previous_response_id: `resp_${n - 1}` }) }),
+      answer(`resp_${n}`, say('Yes')),
+    ]);
+    const analysis = analysed(recordsTo('/responses', calls));
+    expect(new Rewriter(analysis, { strategy: 'manual' }).correct(11_999).step.body.input).toHaveLength(23_999);
+    expect(new Rewriter(analysis, { strategy: 'conversation' }).correct(11_999).setUp).toEqual([]);
+  }, 60_000);
+});
+
+describe('reasoning', () => {
+  const message = { ...say('Hello'), id: 'msg_1', status: 'completed', phase: 'final_answer' };
+  const replayed = (...output) =>
+    last(responses([first[0], answer('resp_1', ...output)], second), { strategy: 'manual' });
+  const reasoning = { type: 'reasoning', id: 'rs_1', summary: [], status: 'completed' };
+
+  it('is replayed encrypted, with the IDs of its response stripped together and the phase kept', () => {
+    expect(replayed({ ...reasoning, encrypted_content: 'sealed' }, message).body.input.slice(1, 3)).toEqual([
+      { type: 'reasoning', summary: [], encrypted_content: 'sealed' },
+      { ...assistant('Hello'), phase: 'final_answer' },
+    ]);
+  });
+
+  it('keeps every ID of a response whose hosted call needs one', () => {
+    const search = { type: 'web_search_call', id: 'ws_1', status: 'completed' };
+    const { input } = replayed({ ...reasoning, encrypted_content: 'sealed' }, search, message).body;
+    expect(input.slice(1, 4).map((item) => item.id)).toEqual(['rs_1', 'ws_1', 'msg_1']);
+  });
+
+  it('is dropped with a caveat when it is only an ID', () => {
+    const { body, caveats } = replayed(reasoning, message);
+    expect(body).toMatchObject({
+      input: [user('Hi'), assistant('Hello'), user('More')],
+      include: ['reasoning.encrypted_content'],
+    });
+    expect(caveats.join()).toMatch(/reasoning .* dropped/);
+  });
+
+  it('puts a captured item in place of a reference, and refuses one that is not captured', () => {
+    const referring = (id) => [ask({ input: [user('Hi'), { type: 'item_reference', id }, user('More')] }), second[1]];
+    const planFor = (id) =>
+      planOf(responses([first[0], answer('resp_1', message)], referring(id)), { strategy: 'manual' });
+    expect(planFor('msg_1').steps[1].body.input[1]).toMatchObject(assistant('Hello'));
+    expect(planFor('msg_0').refused).toEqual([{ exchange: 1, reason: expect.stringContaining('msg_0') }]);
+  });
+});
+
+describe('honesty', () => {
+  it('never invents the history behind a parent outside the capture', () => {
+    const analysis = responses(second, [
+      ask({ previous_response_id: 'resp_2', input: 'Again' }),
+      answer('resp_3', say('No')),
+    ]);
+    expect(planOf(analysis).steps.map((step) => step.body.previous_response_id)).toEqual(['resp_1', 'resp_2']);
+    for (const strategy of ['manual', 'conversation']) {
+      const { steps, refused } = planOf(analysis, { strategy });
+      expect(steps).toEqual([]);
+      expect(refused.map((refusal) => refusal.reason.includes('GET /responses/resp_1'))).toEqual([true, true]);
+    }
+  });
+
+  it('says when it turns store on, and never does so unasked', () => {
+    const analysis = botAnalysis({ mistakes: ['store-false'] });
+    expect(planOf(analysis).steps.every((step) => step.body.store === false)).toBe(true);
+    const { body, caveats } = last(analysis, { strategy: 'previous-response' });
+    expect(body.store).toBe(true);
+    expect(caveats.join()).toMatch(/Retention changes.*earlier turns are resent/);
+  });
+
+  it('refuses a call with no prompt, and warns of a transcript or a fingerprint', () => {
+    const [record] = recordsTo('/responses', [first]);
+    const planFor = (change) => planOf(analysed([{ ...record, ...change }]));
+    expect(planFor({ requestBody: undefined }).refused[0].reason).toMatch(/lacks this call’s request/);
+    expect(planFor({ fidelity: 'structure' }).refused[0].reason).toMatch(/kept no prompt/);
+    expect(planFor({ fidelity: 'transcript' }).steps[0].caveats.join()).toMatch(/transcript/);
+    const tools = [{ type: 'mcp', server_label: 'shop', authorization: 'secret' }];
+    expect(planFor({ requestBody: ask({ input: 'Hi', tools }) }).steps[0].caveats.join()).toMatch(/fingerprint/);
+  });
+
+  it('names an error that it cannot repair, and invents no tool result', () => {
+    const call = { type: 'function_call', call_id: 'call_1', name: 'find', arguments: '{}' };
+    const error = { error: { message: 'No tool output found for function call call_1.' } };
+    const { body, caveats } = last(responses([first[0], answer('resp_1', call)], [second[0], error, 400]));
+    expect(body).toEqual(second[0]);
+    expect(caveats.join()).toMatch(/^Not repaired/);
+  });
+});

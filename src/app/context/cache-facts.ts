@@ -1,0 +1,80 @@
+import type { Analysis } from '../../analysis/types.ts';
+import type { Bill, CacheMiss, Outlook } from '../../cache/types.ts';
+import { type CacheDiagnostics, type Exchange, type Usage, usageOf } from '../../model/exchange.ts';
+import { at } from '../../model/lists.ts';
+import { formatCount, plural } from '../../model/wording.ts';
+import type { Tone } from '../ui/badge.tsx';
+
+export interface CacheFacts {
+  readonly usage: Usage | null;
+  /** Null when the capture lacks the prompt to work it out from. */
+  readonly expected: Outlook['expected'] | null;
+  /** The cache promises nothing, so the expected reads are an upper bound. */
+  readonly bestEffort: boolean;
+  readonly bill: Bill;
+  readonly gap: { readonly tone: Tone; readonly text: string };
+  readonly family: string;
+  readonly assumptions: readonly string[];
+  readonly diagnostics: CacheDiagnostics | null;
+}
+
+const MISS_REASONS: Record<Exclude<CacheMiss['cause'], 'unexplained'>, string> = {
+  'key-changed': 'the cache key changed',
+  expired: 'the cache had expired',
+  'no-breakpoint': 'no breakpoint marks the stable prefix',
+  'bad-breakpoint': 'a breakpoint is misplaced',
+};
+
+// A shortfall within this share is the error of the estimate, not a miss.
+const TOLERANCE = 0.1;
+
+/** Whose doing it is that fewer tokens were read than could have been. */
+export function gapOf(exchange: Exchange, outlook: Outlook): CacheFacts['gap'] {
+  const { expected, family, miss, lostToBreak } = outlook;
+  const read = usageOf(exchange)?.cached ?? null;
+  const about = (tokens: number): string => `about ${plural(tokens, 'token')}`;
+  const info = (text: string): CacheFacts['gap'] => ({ tone: 'info', text });
+
+  if (exchange.outcome === 'rejected') return info('The request was rejected, so nothing was read or billed.');
+  if (exchange.fidelity === 'structure' || !exchange.request) return info('With no prompt, reads cannot be predicted.');
+  if (outlook.break && lostToBreak > 0) {
+    const isMeant = outlook.break.cause === 'compaction' || outlook.break.cause === 'reasoning-dropped';
+    if (isMeant) return info(`No fault of the client: an expected change of the prefix cost ${about(lostToBreak)}.`);
+    return { tone: 'warning', text: `The client’s doing: the prefix changed, which cost ${about(lostToBreak)}.` };
+  }
+  if (miss && miss.cause !== 'unexplained' && miss.lostTokens > 0) {
+    const text = `${MISS_REASONS[miss.cause]}, which cost ${about(miss.lostTokens)}.`;
+    return miss.cause === 'expired'
+      ? info(`Down to timing: ${text}`)
+      : { tone: 'warning', text: `The client’s doing: ${text}` };
+  }
+  if (read === null) return info('No cache reads were reported, so the expected figure cannot be checked.');
+  const slack = Math.max(family.stepTokens, expected.cached * TOLERANCE);
+  if (miss?.cause === 'unexplained' || read < expected.cached - slack) {
+    return info('Not the client’s doing: the prefix held, and the provider read less than it could have.');
+  }
+  if (read > expected.cached + slack) return info('More was read than expected: the cache was warm from other calls.');
+  if (read > 0) return { tone: 'ok', text: 'The cache was read as expected.' };
+  if (expected.input >= family.minimumTokens) return info('No earlier call left a prefix that this one could read.');
+  const hasCache = family.minimumTokens < Number.MAX_SAFE_INTEGER;
+  return info(
+    hasCache
+      ? `Too short to cache: the minimum is ${formatCount(family.minimumTokens)} tokens.`
+      : 'This model has no cache.',
+  );
+}
+
+export function cacheFactsOf(analysis: Analysis, index: number): CacheFacts {
+  const exchange = at(analysis.capture.exchanges, index);
+  const outlook = at(analysis.outlooks, index);
+  return {
+    usage: usageOf(exchange),
+    expected: exchange.fidelity === 'structure' || !exchange.request ? null : outlook.expected,
+    bestEffort: outlook.family.caching === 'prefix',
+    bill: at(analysis.bills, index),
+    gap: gapOf(exchange, outlook),
+    family: outlook.family.name,
+    assumptions: outlook.assumptions,
+    diagnostics: exchange.response?.diagnostics ?? null,
+  };
+}

@@ -1,0 +1,120 @@
+import { Bookmark, CornerLeftDown, CornerLeftUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BreakCause, PrefixBreak } from '../../cache/types.ts';
+import { formatCount } from '../../model/wording.ts';
+import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { Badge } from '../ui/badge.tsx';
+import type { ContextRow } from './queries.ts';
+
+const OMISSIONS: Record<NonNullable<ContextRow['omitted']>, string> = {
+  deferred: 'Not seen: a deferred tool',
+  'billing-header': 'Not seen: the provider strips it',
+  'earlier-reasoning': 'Not seen: reasoning of an earlier turn',
+  compacted: 'Not seen: compacted away',
+};
+
+const CAUSES: Record<BreakCause, string> = {
+  'volatile-text': 'a changing value',
+  'instructions-edited': 'edited system text',
+  'tools-reordered': 'reordered tools',
+  'tools-changed': 'changed tools',
+  'key-order': 'reordered keys',
+  'history-trimmed': 'trimmed history',
+  'history-edited': 'edited history',
+  'setting-changed': 'a changed setting',
+  compaction: 'compaction',
+  'reasoning-dropped': 'dropped reasoning',
+};
+
+function BreakRule({ at }: { at: PrefixBreak }): ReactNode {
+  const later = [...new Set(at.later.map(({ cause }) => CAUSES[cause]))];
+  return (
+    <div className="break-rule">
+      <strong>
+        The prefix breaks {at.offset > 0 ? 'in the next item' : 'here'},{' '}
+        {at.atToken > 0 ? `at token ~${formatCount(at.atToken)}` : 'at its start'}: {CAUSES[at.cause]}
+        {at.cause === 'setting-changed' && ` (${at.pointer})`}
+      </strong>
+      <dl>
+        <dt>was</dt>
+        <dd className="mono">{at.before || '(nothing)'}</dd>
+        <dt>now</dt>
+        <dd className="mono">{at.after || '(nothing)'}</dd>
+      </dl>
+      {later.length > 0 && <p>Also, further on: {later.join(', ')}.</p>}
+    </div>
+  );
+}
+
+interface ContextEntryProps {
+  captureId: CaptureId;
+  exchangeKey: string;
+  row: ContextRow;
+  position: number;
+  isOpen: boolean;
+  onToggle: () => void;
+  onGo: (position: number) => void;
+}
+
+export function ContextEntry({
+  captureId,
+  exchangeKey,
+  row,
+  position,
+  isOpen,
+  onToggle,
+  onGo,
+}: ContextEntryProps): ReactNode {
+  const whole = useEngine('contextText', [captureId, exchangeKey, position], { enabled: isOpen }).data;
+  const { copyOf, copiedAt } = row;
+  const twin = copyOf ?? copiedAt;
+  return (
+    <>
+      {row.break && <BreakRule at={row.break} />}
+      <div
+        className="entry"
+        data-copy={copyOf !== null}
+        data-omitted={row.omitted !== null}
+        data-answer={row.isAnswer}
+        data-open={isOpen}
+      >
+        <span className="entry-number numeric">{row.isAnswer ? '' : position + 1}</span>
+        <div className="entry-head row">
+          <button type="button" className="entry-toggle" aria-expanded={isOpen} onClick={onToggle}>
+            {row.speaker}
+            <span className="visually-hidden">, item {position + 1}</span>
+          </button>
+          {row.name && <code className="truncate">{row.name}</code>}
+          {twin !== null && (
+            <button
+              type="button"
+              className="badge"
+              data-tone={copyOf === null ? 'info' : 'warning'}
+              onClick={() => onGo(twin)}
+            >
+              {copyOf === null ? <CornerLeftDown aria-hidden /> : <CornerLeftUp aria-hidden />}
+              {copyOf === null ? 'Again at' : 'Repeats'} {twin + 1}
+            </button>
+          )}
+          {row.hasMarker && (
+            <Badge tone="accent">
+              <Bookmark aria-hidden />
+              Breakpoint
+            </Badge>
+          )}
+          {row.omitted && <Badge>{OMISSIONS[row.omitted]}</Badge>}
+          <span className="entry-origin push" data-inherited={row.isInherited} title={row.pointer ?? undefined}>
+            {row.origin}
+          </span>
+          <span className="entry-tokens numeric" title="Estimated tokens">
+            ~{formatCount(row.tokens)}
+          </span>
+        </div>
+        <p className="entry-text" dir="auto">
+          {(isOpen && whole) || row.preview || '(empty)'}
+        </p>
+      </div>
+    </>
+  );
+}

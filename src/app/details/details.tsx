@@ -1,0 +1,63 @@
+import './details.css';
+import { lazy, type ReactNode } from 'react';
+import { ContextTab } from '../context/context-tab.tsx';
+import { DiffTab } from '../diff/diff-tab.tsx';
+import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { NoteControl } from '../notes/note-control.tsx';
+import { RawTab } from '../raw/raw-tab.tsx';
+import { changeView } from '../state/address.ts';
+import { useView } from '../state/view.ts';
+import { Answered, Placeholder } from '../ui/notice.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { ExchangeHead, ExchangeNotices } from './exchange-head.tsx';
+import type { ExchangeFacts } from './queries.ts';
+
+const FixTab = lazy(async () => ({ default: (await import('../fix/fix-tab.tsx')).FixTab }));
+
+function ExchangeTabs({ captureId, facts }: { captureId: CaptureId; facts: ExchangeFacts }): ReactNode {
+  const subject = { captureId, exchangeKey: facts.key };
+  const context = (
+    <>
+      <ExchangeNotices facts={facts} />
+      <ContextTab {...subject} />
+    </>
+  );
+  return (
+    <Tabs
+      label="Views of the exchange"
+      value={useView((view) => view.tab)}
+      onChange={(tab) => changeView({ tab })}
+      before={<h2 className="exchange-number numeric">#{facts.number}</h2>}
+      after={
+        <div className="row push">
+          <NoteControl key={facts.key} captureId={captureId} on="exchange" subjectKey={facts.key} />
+        </div>
+      }
+      below={<ExchangeHead facts={facts} />}
+      tabs={[
+        { value: 'context', label: 'Context', content: context },
+        { value: 'diff', label: 'Diff', content: <DiffTab {...subject} /> },
+        { value: 'fix', label: 'Fix', content: <FixTab {...subject} /> },
+        { value: 'raw', label: 'Raw', content: <RawTab {...subject} /> },
+      ]}
+    />
+  );
+}
+
+export function Details({ captureId }: { captureId: CaptureId }): ReactNode {
+  const selected = useView((view) => view.selected);
+  return (
+    <section className="fill" aria-label="Details">
+      <Answered query={useEngine('exchangeFacts', [captureId, selected ?? ''])}>
+        {(facts) =>
+          facts ? (
+            <ExchangeTabs captureId={captureId} facts={facts} />
+          ) : (
+            <Placeholder title="No call is selected">Choose one in the graph to see what the model saw.</Placeholder>
+          )
+        }
+      </Answered>
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { STRATEGY_NAMES } from '../../model/exchange.ts';
+import { excerpt, formatDuration } from '../../model/wording.ts';
+import { OUTCOME_NAMES } from '../graph/words.ts';
+import { changeView } from '../state/address.ts';
+import { ToneIcon } from '../ui/badge.tsx';
+import { ExchangeLink } from '../ui/exchange-link.tsx';
+import { Notice } from '../ui/notice.tsx';
+import type { ExchangeFacts } from './queries.ts';
+
+const SOURCES_OF_HISTORY = { ...STRATEGY_NAMES, mixed: 'Mixed state', none: 'No history' };
+const LONGEST_ERROR = 300;
+
+export function ExchangeHead({ facts }: { facts: ExchangeFacts }): ReactNode {
+  const { model, strategy, parent, outcome, status, startedAt, endedAt } = facts;
+  return (
+    <ul className="exchange-facts">
+      {model && <li>{excerpt(model, 48)}</li>}
+      <li>
+        {SOURCES_OF_HISTORY[strategy]}
+        {parent && (
+          <>
+            {' after '}
+            <ExchangeLink to={parent} />
+          </>
+        )}
+      </li>
+      {outcome !== 'final' && <li>{[OUTCOME_NAMES[outcome], status].filter(Boolean).join(' ')}</li>}
+      {startedAt !== null && (
+        <li title={new Date(startedAt).toString()}>{new Date(startedAt).toLocaleTimeString('en-GB')}</li>
+      )}
+      {startedAt !== null && endedAt !== null && endedAt > startedAt && <li>{formatDuration(endedAt - startedAt)}</li>}
+    </ul>
+  );
+}
+
+/** Its findings, the provider's error, and what the reader had to guess. */
+export function ExchangeNotices({ facts }: { facts: ExchangeFacts }): ReactNode {
+  const { findings, error, notes, twin } = facts;
+  return (
+    <div className="exchange-notices">
+      {findings.length > 0 && (
+        <div className="row">
+          {findings.map(({ key, severity, title }) => (
+            <button
+              key={key}
+              type="button"
+              className="badge"
+              data-tone={severity}
+              aria-label={`Explain: ${title}`}
+              onClick={() => changeView({ finding: key, panel: 'findings' })}
+            >
+              <ToneIcon tone={severity} />
+              {title}
+            </button>
+          ))}
+        </div>
+      )}
+      {error !== null && <Notice tone="error">The provider said: {excerpt(error, LONGEST_ERROR)}</Notice>}
+      {twin && (
+        <Notice tone="warning">
+          {twin.source} has another request body for this response, as <ExchangeLink to={twin} />. Something between the
+          two rewrote it.{' '}
+          <button type="button" className="link" onClick={() => changeView({ tab: 'diff' })}>
+            See what changed
+          </button>
+        </Notice>
+      )}
+      {notes.length > 0 && <Notice>{notes.join(' ')}</Notice>}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { findTwins } from '../../analysis/merge.ts';
+import { labelOf } from '../../analysis/rows.ts';
+import type { Analysis } from '../../analysis/types.ts';
+import type { Link } from '../../chain/types.ts';
+import type { Exchange } from '../../model/exchange.ts';
+import type { Severity } from '../../model/finding.ts';
+import { at } from '../../model/lists.ts';
+import { explain } from '../../rules/table.ts';
+import { analysisOf, type CaptureId, findingsByExchange, indexesByKey, perAnalysis } from '../engine/held.ts';
+import { type Reference, referenceTo } from '../engine/reference.ts';
+import { groupKeyOf } from '../findings/group-key.ts';
+
+export interface ExchangeFacts
+  extends Reference,
+    Pick<Exchange, 'model' | 'outcome' | 'status' | 'startedAt' | 'endedAt' | 'notes' | 'fidelity'> {
+  readonly label: string;
+  readonly strategy: Link['strategy'];
+  readonly parent: Reference | null;
+  readonly error: string | null;
+  readonly twin: (Reference & { readonly source: string }) | null;
+  readonly findings: ReadonlyArray<{ readonly key: string; readonly severity: Severity; readonly title: string }>;
+}
+
+export const twinsOf = perAnalysis(({ capture }) => findTwins(capture));
+
+function twinOf(analysis: Analysis, index: number): ExchangeFacts['twin'] {
+  const twin = twinsOf(analysis).get(index);
+  if (twin === undefined) return null;
+  const { exchanges, sources } = analysis.capture;
+  return { ...referenceTo(analysis, twin), source: sources[at(exchanges, twin).source]?.name ?? 'another file' };
+}
+
+export const detailQueries = {
+  /** Null when the capture has no such exchange, as when the address names one of another capture. */
+  exchangeFacts(id: CaptureId, key: string): ExchangeFacts | null {
+    const analysis = analysisOf(id);
+    const index = indexesByKey(analysis).get(key);
+    if (index === undefined) return null;
+    const { model, outcome, status, startedAt, endedAt, notes, fidelity, response } = at(
+      analysis.capture.exchanges,
+      index,
+    );
+    const { strategy, parent } = at(analysis.chain.links, index);
+    const findings = (findingsByExchange(analysis).get(index) ?? []).map((finding) => ({
+      key: groupKeyOf(analysis, finding),
+      severity: finding.severity,
+      title: explain(finding).title,
+    }));
+    return {
+      ...{ key, number: index, model, outcome, status, startedAt, endedAt, notes, fidelity, strategy },
+      label: labelOf(analysis, index),
+      parent: parent === null ? null : referenceTo(analysis, parent),
+      error: response?.error?.message ?? null,
+      twin: twinOf(analysis, index),
+      findings: [...new Map(findings.map((finding) => [finding.key, finding])).values()],
+    };
+  },
+};

@@ -1,0 +1,57 @@
+import type { Analysis } from '../../analysis/types.ts';
+import { requestBody } from '../../model/body.ts';
+import { at } from '../../model/lists.ts';
+import { twinsOf } from '../details/queries.ts';
+import { displayJson } from '../editor/shorten.ts';
+import { analysisOf, type CaptureId, indexOfKey } from '../engine/held.ts';
+import { type PromptPair, renderPair } from './render.ts';
+
+export type Counterpart = 'twin' | 'baseline' | 'parent' | 'previous';
+export type DiffSubject = 'prompt' | 'request';
+
+export interface DiffOptions {
+  readonly key: string;
+  readonly number: number;
+  readonly exchanges: number;
+  /** The likeliest first. */
+  readonly counterparts: ReadonlyArray<{ readonly kind: Counterpart; readonly number: number }>;
+  readonly hasPrompt: boolean;
+}
+
+function renderRequest({ capture }: Analysis, index: number): string {
+  const { api, request } = at(capture.exchanges, index);
+  return displayJson(request && requestBody(api, request));
+}
+
+export const diffQueries = {
+  diffOptions(id: CaptureId, key: string): DiffOptions {
+    const analysis = analysisOf(id);
+    const index = indexOfKey(analysis, key);
+    const { parent, meantParent } = at(analysis.chain.links, index);
+    const { baseline } = at(analysis.outlooks, index);
+    const { fidelity, request } = at(analysis.capture.exchanges, index);
+    const candidates: Array<[Counterpart, number | null]> = [
+      ['twin', twinsOf(analysis).get(index) ?? null],
+      ['baseline', baseline === parent ? null : baseline],
+      ['parent', parent ?? meantParent],
+      ['previous', index > 0 ? index - 1 : null],
+    ];
+    return {
+      key,
+      number: index,
+      exchanges: analysis.capture.exchanges.length,
+      counterparts: candidates.flatMap(([kind, number], rank) =>
+        number === null || candidates.findIndex((other) => other[1] === number) < rank ? [] : { kind, number },
+      ),
+      hasPrompt: fidelity !== 'structure' && request !== null,
+    };
+  },
+
+  diffTexts(id: CaptureId, key: string, against: number, subject: DiffSubject): PromptPair & { subject: DiffSubject } {
+    const analysis = analysisOf(id);
+    const index = indexOfKey(analysis, key);
+    if (subject === 'prompt') return { ...renderPair(analysis, against, index), subject };
+    const [original, modified] = [renderRequest(analysis, against), renderRequest(analysis, index)];
+    return { original, modified, relation: original === modified ? 'equal' : 'differs', subject };
+  },
+};

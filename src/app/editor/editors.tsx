@@ -1,0 +1,95 @@
+import './editor.css';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useTheme } from '../state/theme.ts';
+import { applyTheme, type Language, monaco, OPTIONS } from './monaco.ts';
+
+export interface ViewerProps {
+  label: string;
+  text: string;
+  language: Language;
+}
+
+export interface DiffViewerProps {
+  original: string;
+  modified: string;
+  originalLabel: string;
+  modifiedLabel: string;
+  language: Language;
+  /** Narrower than this, in pixels, the two sides are shown as one. */
+  sideBySideFrom?: number;
+  foldEqual?: boolean;
+}
+
+function useEditor<Editor extends monaco.IDisposable>(
+  create: (host: HTMLElement) => Editor,
+): [ReactNode, Editor | null] {
+  const host = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<Editor | null>(null);
+  const theme = useTheme();
+  useEffect(() => applyTheme(theme), [theme]);
+  useEffect(() => {
+    if (!host.current) return;
+    const created = create(host.current);
+    setEditor(created);
+    return () => created.dispose();
+  }, [create]);
+  return [<div key="host" className="editor-host" ref={host} />, editor];
+}
+
+const createViewer = (host: HTMLElement): monaco.editor.IStandaloneCodeEditor =>
+  monaco.editor.create(host, { ...OPTIONS, model: null });
+
+export function MonacoViewer({ label, text, language }: ViewerProps): ReactNode {
+  const [host, editor] = useEditor(createViewer);
+  useEffect(() => {
+    if (!editor) return;
+    const model = monaco.editor.createModel(text, language);
+    editor.setModel(model);
+    editor.updateOptions({ ariaLabel: label });
+    return () => model.dispose();
+  }, [editor, text, language, label]);
+  return host;
+}
+
+const createDiffViewer = (host: HTMLElement): monaco.editor.IStandaloneDiffEditor =>
+  monaco.editor.createDiffEditor(host, {
+    ...OPTIONS,
+    diffWordWrap: 'on',
+    ignoreTrimWhitespace: false,
+    renderOverviewRuler: false,
+    renderGutterMenu: false,
+    renderMarginRevertIcon: false,
+    glyphMargin: false,
+  });
+
+export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
+  const { original, modified, originalLabel, modifiedLabel, language, sideBySideFrom = 720, foldEqual = true } = props;
+  const [host, editor] = useEditor(createDiffViewer);
+  useEffect(() => {
+    if (!editor) return;
+    const models = {
+      original: monaco.editor.createModel(original, language),
+      modified: monaco.editor.createModel(modified, language),
+    };
+    editor.updateOptions({
+      renderSideBySideInlineBreakpoint: sideBySideFrom,
+      hideUnchangedRegions: { enabled: foldEqual, contextLineCount: 2, minimumLineCount: 4 },
+    });
+    editor.setModel(models);
+    // The diff editor's own label options are lost whenever it lays itself out.
+    const nameSides = (): void => {
+      editor.getOriginalEditor().updateOptions({ ariaLabel: originalLabel });
+      editor.getModifiedEditor().updateOptions({ ariaLabel: modifiedLabel });
+    };
+    nameSides();
+    const listeners = [editor.onDidUpdateDiff(nameSides), editor.getModifiedEditor().onDidLayoutChange(nameSides)];
+    editor.revealFirstDiff();
+    return () => {
+      for (const listener of listeners) listener.dispose();
+      editor.setModel(null);
+      models.original.dispose();
+      models.modified.dispose();
+    };
+  }, [editor, original, modified, originalLabel, modifiedLabel, language, sideBySideFrom, foldEqual]);
+  return host;
+}

@@ -1,0 +1,138 @@
+import './findings.css';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { RelatedRole } from '../../model/finding.ts';
+import { formatCompact, formatCount, formatDollars, plural } from '../../model/wording.ts';
+import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { ToneIcon } from '../ui/badge.tsx';
+import { IconButton } from '../ui/button.tsx';
+import { ExchangeLink } from '../ui/exchange-link.tsx';
+import { Prose } from '../ui/prose.tsx';
+import type { GroupHeading, Occurrence } from './queries.ts';
+
+const ROLE_NAMES: Record<RelatedRole, string> = {
+  lost: 'Lost turn',
+  'meant-parent': 'Intended parent',
+  sibling: 'Sibling',
+  baseline: 'Compared with',
+};
+
+export interface FindingListProps {
+  captureId: CaptureId;
+  /** The key of the group that is open, and of the selected exchange. */
+  finding: string | null;
+  selected: string | null;
+  onChoose: (choice: { finding: string | null; selected: string | null }) => void;
+  /** Drawn at the foot of the open group. */
+  actions?: (group: GroupHeading, occurrence: Occurrence) => ReactNode;
+}
+
+function totalsOf({ calls, wastedTokens, wastedDollars }: GroupHeading): string {
+  const waste = wastedTokens > 0 && [
+    `~${formatCompact(wastedTokens)} tokens`,
+    wastedDollars && formatDollars(wastedDollars),
+  ];
+  return [plural(calls, 'call'), ...(waste || [])].filter(Boolean).join(' · ');
+}
+
+function Evidence({
+  captureId,
+  selected,
+  onChoose,
+  actions,
+  group,
+}: FindingListProps & { group: GroupHeading }): ReactNode {
+  const occurrence = useEngine('occurrence', [captureId, group.key, selected]).data;
+  if (!occurrence) return null;
+  const { exchange, position, previousKey, nextKey, pointer, related } = occurrence;
+  const select = (key: string | null): void => onChoose({ finding: group.key, selected: key ?? exchange.key });
+  return (
+    <div className="finding-body">
+      <div className="finding-place row">
+        <ExchangeLink to={exchange} onSelect={select} />
+        <code className="muted truncate" title={pointer ?? undefined}>
+          {pointer}
+        </code>
+        {group.calls > 1 && (
+          <span className="finding-steps row push">
+            <IconButton
+              size="small"
+              icon={ChevronLeft}
+              label="Earlier call"
+              aria-disabled={!previousKey}
+              onClick={() => select(previousKey)}
+            />
+            <span className="muted numeric">
+              {formatCount(position + 1)} of {formatCount(group.calls)}
+            </span>
+            <IconButton
+              size="small"
+              icon={ChevronRight}
+              label="Later call"
+              aria-disabled={!nextKey}
+              onClick={() => select(nextKey)}
+            />
+          </span>
+        )}
+      </div>
+      <p>
+        <Prose text={occurrence.message} />
+      </p>
+      {related.length > 0 && (
+        <ul className="finding-related">
+          {related.map((other) => (
+            <li key={other.role + other.key}>
+              {ROLE_NAMES[other.role]} <ExchangeLink to={other} onSelect={select} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <p className="finding-advice">
+        <strong>Why it matters.</strong> <Prose text={occurrence.why} />
+      </p>
+      <p className="finding-advice">
+        <strong>What to do.</strong> <Prose text={occurrence.fix} />
+      </p>
+      {actions && <div className="finding-actions row">{actions(group, occurrence)}</div>}
+    </div>
+  );
+}
+
+function FindingEntry(props: FindingListProps & { group: GroupHeading }): ReactNode {
+  const { group, finding, onChoose } = props;
+  const isOpen = group.key === finding;
+  const heading = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (isOpen) heading.current?.scrollIntoView({ block: 'nearest' });
+  }, [isOpen]);
+
+  return (
+    <li className="finding" data-open={isOpen}>
+      <button
+        ref={heading}
+        type="button"
+        className="finding-heading"
+        aria-expanded={isOpen}
+        onClick={() => onChoose({ finding: group.key, selected: group.firstKey })}
+      >
+        <ToneIcon tone={group.severity} label={group.severity} />
+        <strong>{group.title}</strong> <span className="muted">{totalsOf(group)}</span>
+      </button>
+      {isOpen && <Evidence {...props} />}
+    </li>
+  );
+}
+
+/** The findings of any capture that the worker holds, grouped by root cause, worst first. */
+export function FindingList(props: FindingListProps): ReactNode {
+  const groups = useEngine('findingGroups', [props.captureId]).data ?? [];
+  if (groups.length === 0) return null;
+  return (
+    <ul>
+      {groups.map((group) => (
+        <FindingEntry key={group.key} {...props} group={group} />
+      ))}
+    </ul>
+  );
+}

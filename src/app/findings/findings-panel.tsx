@@ -1,0 +1,59 @@
+import { Check, CircleHelp, type LucideIcon, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { LessonLink } from '../learn/lesson-link.tsx';
+import { NoteControl } from '../notes/note-control.tsx';
+import { changeView } from '../state/address.ts';
+import { useView } from '../state/view.ts';
+import type { Tone } from '../ui/badge.tsx';
+import { Button } from '../ui/button.tsx';
+import { FindingList } from './finding-list.tsx';
+
+function Checks(props: { title: string; icon: LucideIcon; tone: Tone; lines: readonly string[] }): ReactNode {
+  const { title, icon: Icon, tone, lines } = props;
+  if (lines.length === 0) return null;
+  return (
+    <div className="checks">
+      <h2 className="eyebrow">{title}</h2>
+      <ul>
+        {lines.map((line) => (
+          <li key={line}>
+            <Icon className="toned" data-tone={tone} aria-hidden />
+            {line}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNode {
+  const finding = useView((view) => view.finding);
+  const selected = useView((view) => view.selected);
+  const coverage = useEngine('coverage', [captureId]).data;
+  const scrollable = { tabIndex: 0 };
+  return (
+    <section className="scroll" aria-label="Findings" {...scrollable}>
+      <FindingList
+        captureId={captureId}
+        finding={finding}
+        selected={selected}
+        onChoose={(choice) => changeView({ ...choice, soughtItem: null })}
+        actions={(group, { exchange }) => (
+          <>
+            {group.severity !== 'info' && (
+              <Button size="small" icon={Wrench} onClick={() => changeView({ tab: 'fix', selected: exchange.key })}>
+                What to send
+              </Button>
+            )}
+            <LessonLink rule={group.rule} cause={group.cause} />
+            <NoteControl captureId={captureId} on="finding" subjectKey={group.key} />
+          </>
+        )}
+      />
+      <Checks title="Checked and healthy" icon={Check} tone="ok" lines={coverage?.healthy ?? []} />
+      <Checks title="Cannot tell" icon={CircleHelp} tone="info" lines={coverage?.unknown ?? []} />
+    </section>
+  );
+}

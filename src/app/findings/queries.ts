@@ -1,0 +1,84 @@
+import type { Analysis, FindingGroup } from '../../analysis/types.ts';
+import type { Explanation, Finding, RelatedRole, RuleName, Severity } from '../../model/finding.ts';
+import { at } from '../../model/lists.ts';
+import { explain } from '../../rules/table.ts';
+import { analysisOf, type CaptureId, indexesByKey, perAnalysis } from '../engine/held.ts';
+import { type Reference, referenceTo } from '../engine/reference.ts';
+import { type Coverage, coverageOf } from './coverage.ts';
+
+export interface GroupHeading {
+  readonly key: string;
+  readonly rule: RuleName;
+  readonly cause: string | null;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly calls: number;
+  readonly wastedTokens: number;
+  readonly wastedDollars: number | null;
+  /** The key of the exchange with its worst finding. */
+  readonly firstKey: string;
+}
+
+/** One finding of a group, with the way to its neighbours. */
+export interface Occurrence extends Explanation {
+  readonly groupKey: string;
+  readonly exchange: Reference;
+  readonly pointer: string | null;
+  readonly position: number;
+  readonly previousKey: string | null;
+  readonly nextKey: string | null;
+  readonly related: ReadonlyArray<Reference & { readonly role: RelatedRole }>;
+}
+
+const MOST_RELATED = 6;
+
+/** For each group, one finding per exchange, in capture order. */
+const occurrencesOf = perAnalysis(({ groups }): ReadonlyMap<string, readonly Finding[]> => {
+  const oneEach = ({ findings }: FindingGroup): Finding[] => [
+    ...new Map(findings.toReversed().map((finding) => [finding.exchange, finding])).values(),
+  ];
+  return new Map(groups.map((group) => [group.key, oneEach(group).sort((a, b) => a.exchange - b.exchange)]));
+});
+
+function headingOf(analysis: Analysis, group: FindingGroup): GroupHeading {
+  const { findings, ...totals } = group;
+  const worst = at(findings, 0);
+  const calls = occurrencesOf(analysis).get(group.key)?.length ?? 0;
+  return { ...totals, title: explain(worst).title, calls, firstKey: referenceTo(analysis, worst.exchange).key };
+}
+
+export const findingQueries = {
+  findingGroups(id: CaptureId): GroupHeading[] {
+    const analysis = analysisOf(id);
+    return analysis.groups.map((group) => headingOf(analysis, group));
+  },
+
+  /** The group's finding on the selected exchange, or else its first. */
+  occurrence(id: CaptureId, groupKey: string, selected: string | null): Occurrence | null {
+    const analysis = analysisOf(id);
+    const findings = occurrencesOf(analysis).get(groupKey);
+    if (!findings) return null;
+    const index = indexesByKey(analysis).get(selected ?? '');
+    const position = Math.max(
+      0,
+      findings.findIndex((finding) => finding.exchange === index),
+    );
+    const finding = at(findings, position);
+    const keyOf = (other: Finding | undefined): string | null =>
+      other ? referenceTo(analysis, other.exchange).key : null;
+    return {
+      ...explain(finding),
+      groupKey,
+      exchange: referenceTo(analysis, finding.exchange),
+      pointer: finding.pointer,
+      position,
+      previousKey: keyOf(findings[position - 1]),
+      nextKey: keyOf(findings[position + 1]),
+      related: finding.related
+        .slice(0, MOST_RELATED)
+        .map(({ exchange, role }) => ({ ...referenceTo(analysis, exchange), role })),
+    };
+  },
+
+  coverage: (id: CaptureId): Coverage => coverageOf(analysisOf(id)),
+};

@@ -1,0 +1,118 @@
+import { useQuery } from '@tanstack/react-query';
+import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatCount, plural } from '../../model/wording.ts';
+import type { CaptureId } from '../engine/held.ts';
+import { engineQuery, useEngine } from '../engine/use-engine.ts';
+import { useFixChoices } from '../fix/choices.ts';
+import { NoteMark } from '../notes/note-mark.tsx';
+import { selectExchange } from '../state/address.ts';
+import { useView } from '../state/view.ts';
+import { Timeline } from '../timeline/timeline.tsx';
+import { ToneIcon } from '../ui/badge.tsx';
+import { IconButton } from '../ui/button.tsx';
+import { Segmented } from '../ui/segmented.tsx';
+import { ChainGraph } from './chain-graph.tsx';
+import type { ThreadOrder } from './types.ts';
+
+const ORDERS: Record<ThreadOrder, string> = { time: 'By time', severity: 'By severity', cost: 'By cost' };
+
+function CorrectedBanner({ captureId, correctedId }: { captureId: CaptureId; correctedId: CaptureId }): ReactNode {
+  const before = useEngine('overview', [captureId]).data?.summary;
+  const after = useEngine('overview', [correctedId]).data?.summary;
+  if (!before || !after) return null;
+  const missing = before.exchanges - after.exchanges;
+  return (
+    <p className="graph-banner" data-tone="accent" role="status">
+      <ToneIcon tone="accent" />
+      <span>
+        Simulated with the corrected payloads: {plural(before.problems, 'problem')} before,{' '}
+        {formatCount(after.problems)} after.{missing > 0 && ` ${plural(missing, 'call')} not shown.`}
+      </span>
+    </p>
+  );
+}
+
+export function GraphPane({ captureId }: { captureId: CaptureId }): ReactNode {
+  const { selected, finding, filters, search, corrected } = useView();
+  const [order, setOrder] = useState<ThreadOrder>('time');
+  const [allCollapsed, setAllCollapsed] = useState(false);
+  const overview = useEngine('overview', [captureId]).data;
+  const shown = useEngine('shownCount', [captureId, filters, search]).data;
+  const correction = useQuery({
+    ...engineQuery('correctedCapture', [captureId, useFixChoices()]),
+    enabled: corrected,
+    // The worker lets go of an earlier correction, so its ID must not be remembered.
+    gcTime: 0,
+    placeholderData: (previous) => previous,
+  });
+  const correctedId = corrected ? correction.data : undefined;
+  const canCorrect = overview && !overview.redacted && overview.structureOnly < overview.summary.exchanges;
+
+  return (
+    <>
+      <div className="toolbar">
+        <h2 className="graph-title truncate">Chain graph</h2>
+        {typeof shown === 'number' && overview && (
+          <span className="muted numeric" role="status">
+            {formatCount(shown)} of {formatCount(overview.summary.exchanges)}
+          </span>
+        )}
+        <span className="push" />
+        {overview && overview.summary.threads > 1 && (
+          <>
+            <select
+              className="field"
+              data-size="small"
+              aria-label="Order of threads"
+              value={order}
+              onChange={(event) => setOrder(event.target.value as ThreadOrder)}
+            >
+              {Object.entries(ORDERS).map(([value, name]) => (
+                <option key={value} value={value}>
+                  {name}
+                </option>
+              ))}
+            </select>
+            <IconButton
+              size="small"
+              icon={allCollapsed ? ChevronsUpDown : ChevronsDownUp}
+              label={allCollapsed ? 'Expand all threads' : 'Collapse all threads'}
+              onClick={() => setAllCollapsed(!allCollapsed)}
+            />
+          </>
+        )}
+        <Segmented
+          label="Traffic shown"
+          value={corrected ? 'corrected' : 'captured'}
+          onChange={(value) => useView.setState({ corrected: value === 'corrected' })}
+          options={[
+            { value: 'captured', label: 'Captured' },
+            {
+              value: 'corrected',
+              label: 'Corrected',
+              disabled: !canCorrect,
+              hint: canCorrect ? 'Plays the corrected payloads through the simulator' : 'This needs the prompts',
+            },
+          ]}
+        />
+      </div>
+      <Timeline captureId={captureId} />
+      {correctedId && <CorrectedBanner captureId={captureId} correctedId={correctedId} />}
+      {corrected && correction.error && (
+        <p className="graph-banner" data-tone="warning" role="alert">
+          <ToneIcon tone="warning" />
+          This is still the captured traffic. {correction.error.message}
+        </p>
+      )}
+      <ChainGraph
+        captureId={correctedId ?? captureId}
+        selected={selected}
+        finding={finding}
+        onSelect={selectExchange}
+        view={{ order, allCollapsed, filters, search }}
+        adorn={(key) => <NoteMark captureId={captureId} exchangeKey={key} />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,137 @@
+import { stripOf } from '../../analysis/rows.ts';
+import type { Analysis } from '../../analysis/types.ts';
+import type { Severity } from '../../model/finding.ts';
+import { at } from '../../model/lists.ts';
+import {
+  analysisOf,
+  type CaptureId,
+  heldAs,
+  hold,
+  indexesByKey,
+  lastPerAnalysis,
+  perAnalysis,
+  release,
+} from '../engine/held.ts';
+import { positionsOn } from '../engine/paging.ts';
+import { predicateOf } from '../filters/predicate.ts';
+import type { FixChoices } from '../fix/choices.ts';
+import { correctedAnalysis } from '../fix/corrected.ts';
+import type { Filters } from '../state/view.ts';
+import { type Layout, type Line, layOut } from './layout.ts';
+import { rowOf } from './rows.ts';
+import { severityAt, worstOf } from './sections.ts';
+import type { EdgeKind, GraphOutline, GraphRow, GraphView } from './types.ts';
+import { inputOf } from './words.ts';
+
+const BANDS = 150;
+
+const layoutOf = lastPerAnalysis(layOut);
+
+const longestPrompt = perAnalysis((analysis) =>
+  analysis.capture.exchanges.reduce((longest, _, index) => Math.max(longest, inputOf(stripOf(analysis, index))), 1),
+);
+
+function bandsOf(analysis: Analysis, { lines, rowOfExchange }: Layout): GraphOutline['bands'] {
+  const bands = new Map<number, { row: number; severity: Severity }>();
+  for (const { exchange } of analysis.findings) {
+    const row = rowOfExchange[exchange] ?? -1;
+    const severity = severityAt(analysis, exchange);
+    if (row < 0 || severity === null || severity === 'info') continue;
+    const band = Math.floor((row / lines.length) * BANDS);
+    const known = bands.get(band)?.severity ?? null;
+    if (worstOf([known, severity]) !== known) bands.set(band, { row, severity });
+  }
+  return [...bands.values()];
+}
+
+/** Whether the keyboard stops on it. */
+const isTreeItem = (line: Line): boolean =>
+  line.kind === 'exchange' || line.kind === 'fold' || (line.kind === 'thread' && line.collapsed);
+
+function rowWithId(analysis: Analysis, layout: Layout, id: string): number {
+  const index = indexesByKey(analysis).get(id);
+  return index === undefined ? layout.lines.findIndex((line) => line.id === id) : (layout.rowOfExchange[index] ?? -1);
+}
+
+export interface GraphPlace {
+  readonly row: number;
+  readonly id: string;
+  readonly isExchange: boolean;
+}
+
+function placeAt({ lines }: Layout, row: number): GraphPlace | null {
+  const line = lines[row];
+  return line ? { row, id: line.id, isExchange: line.kind === 'exchange' } : null;
+}
+
+let corrections = 0;
+
+export const graphQueries = {
+  graphOutline(id: CaptureId, view: GraphView): GraphOutline {
+    const { analysis, corrects } = heldAs(id);
+    const layout = layoutOf(analysis, view);
+    const { exchanges } = analysis.capture;
+    const edgeKinds = new Set<EdgeKind>();
+    let lanes = 1;
+    for (const line of layout.lines) {
+      if (line.kind === 'thread') continue;
+      lanes = Math.max(lanes, line.placement.lane + 1);
+      for (const { kind } of line.placement.segments) edgeKinds.add(kind);
+    }
+    return {
+      rows: layout.lines.length,
+      lanes,
+      exchanges: exchanges.length,
+      // On one scale with the captured traffic, a saving shows as shorter strips.
+      scale: Math.max(longestPrompt(analysis), longestPrompt(corrects ?? analysis)),
+      bands: bandsOf(analysis, layout),
+      edgeKinds: [...edgeKinds],
+      outcomes: [...new Set(exchanges.map((exchange) => exchange.outcome))],
+    };
+  },
+
+  /** Null when nothing is filtered. */
+  shownCount(id: CaptureId, filters: Filters, search: string): number | null {
+    const analysis = analysisOf(id);
+    const predicate = predicateOf(analysis, filters, search);
+    return predicate && analysis.capture.exchanges.filter((_, index) => predicate(index)).length;
+  },
+
+  graphRows(id: CaptureId, view: GraphView, page: number): GraphRow[] {
+    const held = heldAs(id);
+    const { lines } = layoutOf(held.analysis, view);
+    return positionsOn(page, lines.length).map((row) => rowOf(held, at(lines, row)));
+  },
+
+  /** The row with this ID. For an exchange in a fold or a collapsed thread, the row that hides it. */
+  graphPlace(id: CaptureId, view: GraphView, rowId: string): GraphPlace | null {
+    const analysis = analysisOf(id);
+    const layout = layoutOf(analysis, view);
+    return placeAt(layout, rowWithId(analysis, layout, rowId));
+  },
+
+  /** The tree item that lies so many items on from a row, or the last one in that direction. */
+  graphStep(id: CaptureId, view: GraphView, from: string | null, steps: number): GraphPlace | null {
+    const analysis = analysisOf(id);
+    const layout = layoutOf(analysis, view);
+    const direction = Math.sign(steps);
+    let reached = from === null ? -1 : rowWithId(analysis, layout, from);
+    for (let row = reached + direction, left = Math.abs(steps); left > 0 && layout.lines[row]; row += direction) {
+      if (!isTreeItem(at(layout.lines, row))) continue;
+      reached = row;
+      left--;
+    }
+    return placeAt(layout, reached);
+  },
+
+  /** Holds the corrected traffic as a capture of its own, and gives its ID. */
+  async correctedCapture(id: CaptureId, choices: FixChoices): Promise<CaptureId> {
+    const corrects = analysisOf(id);
+    const analysis = await correctedAnalysis(corrects, choices);
+    // The one before is still on screen until the page hears of this one.
+    release(`${id}/corrected-${corrections - 1}`);
+    const correctedId = `${id}/corrected-${++corrections}`;
+    hold(correctedId, { analysis, corrects });
+    return correctedId;
+  },
+};

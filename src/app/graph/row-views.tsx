@@ -1,0 +1,93 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { excerpt, formatCompact, plural } from '../../model/wording.ts';
+import { ToneIcon } from '../ui/badge.tsx';
+import { PromptStrip } from './prompt-strip.tsx';
+import { Lanes } from './shapes.tsx';
+import type { ExchangeRow, FoldRow, GraphOutline, SourceRow, ThreadRow } from './types.ts';
+import { inputOf, OUTCOME_NAMES } from './words.ts';
+
+export function ThreadHeading({ row }: { row: ThreadRow }): ReactNode {
+  return (
+    <>
+      {row.collapsed ? <ChevronRight aria-hidden /> : <ChevronDown aria-hidden />}
+      <strong>{row.title}</strong>
+      <span className="truncate">{row.detail}</span>
+      <span className="push" />
+      {row.severity && row.severity !== 'info' && <ToneIcon tone={row.severity} label={row.severity} />}
+      <span className="numeric">{row.cost}</span>
+    </>
+  );
+}
+
+export function SourceLine({ row, lanes }: { row: SourceRow; lanes: number }): ReactNode {
+  return (
+    <>
+      <Lanes {...row} lanes={lanes} shape={row.kind} />
+      <span className="graph-aside">{row.kind === 'ghost' ? 'Not in this capture' : 'Conversation'}</span>
+      <code className="muted truncate">{excerpt(row.providerId)}</code>
+    </>
+  );
+}
+
+export function FoldLine({ row, lanes }: { row: FoldRow; lanes: number }): ReactNode {
+  return (
+    <>
+      <Lanes {...row} lanes={lanes} shape="fold" />
+      <span className="graph-aside link">Show {plural(row.count, 'call')} with no findings</span>
+      <span className="muted numeric truncate">
+        #{row.first} to #{row.last}
+      </span>
+    </>
+  );
+}
+
+interface ExchangeLineProps {
+  row: ExchangeRow;
+  outline: GraphOutline;
+  selected: boolean;
+  showsFindings: boolean;
+  /** Shown after the label. */
+  children?: ReactNode;
+}
+
+export function ExchangeLine({ row, outline, selected, showsFindings, children }: ExchangeLineProps): ReactNode {
+  const tokens = inputOf(row.strip);
+  const [mark, ...otherMarks] = showsFindings ? row.marks : [];
+  return (
+    <>
+      <Lanes {...row} lanes={outline.lanes} shape={row.outcome} kind={row.strategy} selected={selected} />
+      <span className="graph-number numeric">#{row.number} </span>
+      <div className="graph-words">
+        <div className="row">
+          <span className="truncate" title={row.label} dir="auto">
+            {row.label}
+          </span>
+          {children}
+        </div>
+        <div className="graph-marks row" title={showsFindings ? row.marks.map(({ text }) => text).join('\n') : ''}>
+          {mark ? (
+            <>
+              <ToneIcon tone={mark.severity} label={mark.severity} />
+              <span className="truncate toned" data-tone={mark.severity}>
+                {mark.text}
+              </span>
+              {otherMarks.map(({ severity, text }) => (
+                <ToneIcon key={text} tone={severity} label={text} />
+              ))}
+            </>
+          ) : (
+            <span className="truncate">{row.detail}</span>
+          )}
+        </div>
+      </div>
+      <span className="visually-hidden">
+        {OUTCOME_NAMES[row.outcome]}. {row.lineage}.
+      </span>
+      <PromptStrip strip={row.strip} scale={outline.scale} />
+      <span className="graph-tokens numeric" aria-hidden>
+        {tokens === 0 ? '–' : `${row.strip.estimated ? '~' : ''}${formatCompact(tokens)}`}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { ask } from '../engine/client.ts';
+import type { CaptureId } from '../engine/held.ts';
+import type { GraphRow, GraphView } from './types.ts';
+
+const STEPS: Readonly<Record<string, number>> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 10,
+  PageUp: -10,
+  End: Number.POSITIVE_INFINITY,
+  Home: Number.NEGATIVE_INFINITY,
+};
+
+interface CursorOptions {
+  captureId: CaptureId;
+  view: GraphView;
+  selected: string | null;
+  onSelect: (key: string, options?: { replace: boolean }) => void;
+  onToggle: (id: string) => void;
+}
+
+interface Cursor {
+  /** The ID of the row that the keyboard is on: the selected exchange, or a fold or collapsed thread. */
+  id: string | null;
+  activate: (row: GraphRow) => void;
+  onKeyDown: (event: KeyboardEvent, current: GraphRow | undefined) => void;
+}
+
+export function useCursor({ captureId, view, selected, onSelect, onToggle }: CursorOptions): Cursor {
+  const [id, setId] = useState(selected);
+  // The worker finds each step, so quick key presses wait their turn and start from where the last one ended.
+  const walk = useRef({ at: selected, done: Promise.resolve() });
+
+  useEffect(() => {
+    walk.current.at = selected;
+    setId(selected);
+  }, [selected]);
+
+  function moveTo(rowId: string): void {
+    walk.current.at = rowId;
+    setId(rowId);
+  }
+
+  function step(steps: number): void {
+    walk.current.done = walk.current.done.then(async () => {
+      const place = await ask('graphStep', captureId, view, walk.current.at, steps).catch(() => null);
+      if (!place) return;
+      moveTo(place.id);
+      if (place.isExchange) onSelect(place.id, { replace: true });
+    });
+  }
+
+  function activate(row: GraphRow): void {
+    if (row.kind === 'thread' || row.kind === 'fold') onToggle(row.id);
+    if (row.kind !== 'exchange') return;
+    moveTo(row.id);
+    onSelect(row.id);
+  }
+
+  function onKeyDown(event: KeyboardEvent, current: GraphRow | undefined): void {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const steps = STEPS[event.key];
+    if (steps) step(steps);
+    else if (event.key === 'ArrowLeft' && current?.kind === 'exchange') onToggle(current.threadId);
+    else if (['ArrowRight', 'Enter', ' '].includes(event.key) && current) activate(current);
+    else return;
+    event.preventDefault();
+  }
+
+  return { id, activate, onKeyDown };
+}

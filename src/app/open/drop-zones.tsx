@@ -1,0 +1,67 @@
+import { FilePlus, FolderOpen } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useView } from '../state/view.ts';
+import { chosen, openFiles, pasted, useOpening } from './opening.ts';
+
+type Zone = 'open' | 'add';
+
+const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
+const isWithin = (event: Event, selector: string): boolean =>
+  event.target instanceof Element && event.target.closest(selector) !== null;
+const zoneOf = (event: DragEvent): Zone => (isWithin(event, '[data-zone="add"]') ? 'add' : 'open');
+
+function takePaste(event: ClipboardEvent): void {
+  const files = event.clipboardData?.files ?? [];
+  const text = event.clipboardData?.getData('text') ?? '';
+  const { captureId, route } = useView.getState();
+  if (route !== 'inspect' || isWithin(event, 'input, textarea, [contenteditable], [role="dialog"], .editor-host'))
+    return;
+  if (files.length) void openFiles(chosen(files));
+  else if (!/\S/.test(text)) return;
+  else if (captureId === null) void openFiles(pasted(text));
+  // A paste must not replace an open capture unasked.
+  else useOpening.setState({ draft: text });
+  event.preventDefault();
+}
+
+/** Takes a paste or a drop anywhere on the page. */
+export function DropZones(): ReactNode {
+  const [zone, setZone] = useState<Zone | null>(null);
+  const canAdd = useView((view) => view.captureId !== null);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = <Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void): void =>
+      window.addEventListener(type, listener, { signal: listening.signal });
+    on('paste', takePaste);
+    on('dragover', (event) => {
+      if (!carriesFiles(event)) return;
+      event.preventDefault();
+      setZone(zoneOf(event));
+    });
+    on('dragleave', (event) => event.relatedTarget === null && setZone(null));
+    on('drop', (event) => {
+      setZone(null);
+      if (!carriesFiles(event)) return;
+      event.preventDefault();
+      void openFiles(chosen(event.dataTransfer?.files ?? []), { add: zoneOf(event) === 'add' });
+    });
+    return () => listening.abort();
+  }, []);
+
+  if (zone === null) return null;
+  return (
+    <div className="drop-zones">
+      <div data-zone="open" data-active={zone === 'open'}>
+        <FolderOpen aria-hidden />
+        {canAdd ? 'Drop to open instead' : 'Drop to open'}
+      </div>
+      {canAdd && (
+        <div data-zone="add" data-active={zone === 'add'}>
+          <FilePlus aria-hidden />
+          Drop to add to this capture
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { type InputFile, type ReadOptions, readCapture } from '../../analysis/read.ts';
+import { captureOf } from '../../apis/capture-builder.ts';
+import { loadTokenizer } from '../../cache/tokens.ts';
+import { UnreadableInput } from '../../model/errors.ts';
+import { sampleRecords } from '../../simulator/sample.ts';
+import { analysePriced, type CaptureId, type Held, heldAs, hold, holdCapture } from '../engine/held.ts';
+import { readSaved } from '../share/read-saved.ts';
+
+export type Mapping = ReadOptions['mapping'];
+
+export interface ReadRequest {
+  /** Names this read, so that it can be cancelled. */
+  readonly job: string;
+  readonly files: readonly InputFile[];
+  /** Grows the capture that is held under the ID. */
+  readonly add?: boolean;
+  readonly mapping?: Mapping;
+}
+
+export interface Progress {
+  readonly stage: 'reading' | 'analysing';
+  readonly done: number;
+  readonly total: number;
+}
+
+/** An error as plain data, since one that is thrown across to the page keeps only its message. */
+export interface ReadFailure {
+  readonly name: string;
+  readonly message: string;
+  /** The error's own fields. */
+  readonly data: Readonly<Record<string, unknown>>;
+}
+
+const jobs = new Map<string, AbortController>();
+
+async function readHeld(
+  id: CaptureId,
+  { files, add, mapping }: ReadRequest,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<Held> {
+  const base = add ? heldAs(id) : null;
+  if (base?.redacted) throw new UnreadableInput('A redacted capture cannot be added to. Open the new file on its own.');
+  const saved = base ? null : await readSaved(id, files);
+  if (saved) return saved;
+  const reading = readCapture(files, {
+    base: base?.analysis.capture,
+    signal,
+    mapping,
+    onProgress: (done, total) => report({ stage: 'reading', done, total }),
+  });
+  const [capture] = await Promise.all([reading, loadTokenizer()]);
+  report({ stage: 'analysing', done: 0, total: capture.exchanges.length });
+  return { analysis: await analysePriced(capture) };
+}
+
+export const openQueries = {
+  /** Reads files and holds the result under the ID. After a failure, what was held there is untouched. */
+  async read(id: CaptureId, request: ReadRequest, report?: (progress: Progress) => void): Promise<ReadFailure | null> {
+    const controller = new AbortController();
+    jobs.set(request.job, controller);
+    try {
+      const held = await readHeld(id, request, controller.signal, (progress) => report?.(progress));
+      // A cancellation sent during the analysis is still in the queue.
+      await new Promise((resolve) => setTimeout(resolve));
+      controller.signal.throwIfAborted();
+      hold(id, held);
+      return null;
+    } catch (thrown) {
+      const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+      return { name: error.name, message: error.message, data: { ...error } };
+    } finally {
+      jobs.delete(request.job);
+    }
+  },
+
+  async holdSample(id: CaptureId): Promise<void> {
+    const capture = captureOf(sampleRecords(await loadTokenizer()));
+    await holdCapture(id, { ...capture, sources: [{ name: 'Sample: support bot', format: 'Simulator' }] });
+  },
+
+  cancelRead(job: string): void {
+    jobs.get(job)?.abort();
+  },
+};

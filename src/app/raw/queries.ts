@@ -1,0 +1,43 @@
+import type { Analysis } from '../../analysis/types.ts';
+import { requestBody, responseBody } from '../../model/body.ts';
+import { at } from '../../model/lists.ts';
+import { displayJson } from '../editor/shorten.ts';
+import { analysisOf, type CaptureId, indexOfKey } from '../engine/held.ts';
+
+export type RawPart = 'request' | 'response' | 'headers';
+
+export interface RawView {
+  readonly part: RawPart;
+  /** Null when the capture lacks this part. */
+  readonly text: string | null;
+  readonly place: string;
+  readonly streamed: boolean;
+}
+
+function partOf({ capture }: Analysis, index: number, part: RawPart): object | null {
+  const { api, request, response, url, status, requestHeaders, responseHeaders } = at(capture.exchanges, index);
+  if (part === 'request') return request && requestBody(api, request);
+  if (part === 'response') return response && responseBody(api, response);
+  return { url, status, request: requestHeaders, response: responseHeaders };
+}
+
+export const rawQueries = {
+  rawView(id: CaptureId, key: string, part: RawPart): RawView {
+    const analysis = analysisOf(id);
+    const index = indexOfKey(analysis, key);
+    const { source, where, response } = at(analysis.capture.exchanges, index);
+    const value = partOf(analysis, index, part);
+    return {
+      part,
+      text: value && displayJson(value),
+      place: [analysis.capture.sources[source]?.name, where].filter(Boolean).join(', '),
+      streamed: response?.streamed ?? false,
+    };
+  },
+
+  /** In full, for copying. */
+  rawJson(id: CaptureId, key: string, part: RawPart): string {
+    const analysis = analysisOf(id);
+    return JSON.stringify(partOf(analysis, indexOfKey(analysis, key), part), null, 2);
+  },
+};

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import type { CaptureId } from '../engine/held.ts';
+
+export function ShareButton(_props: { captureId: CaptureId }): ReactNode {
+  return null;
+}

@@ -1,0 +1,44 @@
+import './shell.css';
+import '../open/open.css';
+import { lazy, type ReactNode, useLayoutEffect } from 'react';
+import { DropZones } from '../open/drop-zones.tsx';
+import { EmptyPage } from '../open/empty-page.tsx';
+import { OpenOverlays } from '../open/open-status.tsx';
+import { useTheme } from '../state/theme.ts';
+import { useView } from '../state/view.ts';
+import { Boundary } from '../ui/boundary.tsx';
+import { Header } from './header.tsx';
+
+const Inspector = lazy(async () => ({ default: (await import('./inspector.tsx')).Inspector }));
+const LearnPage = lazy(async () => ({ default: (await import('../learn/learn-page.tsx')).LearnPage }));
+
+function Page(): ReactNode {
+  const captureId = useView((view) => view.captureId);
+  const route = useView((view) => view.route);
+  const inspect = captureId === null ? <EmptyPage /> : <Inspector captureId={captureId} />;
+  return route === 'learn' ? (
+    <Boundary key={route}>
+      <LearnPage />
+    </Boundary>
+  ) : (
+    <Boundary key={captureId}>{inspect}</Boundary>
+  );
+}
+
+export function App(): ReactNode {
+  const theme = useTheme();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+
+  return (
+    <div className="app">
+      <Header />
+      <main className="fill">
+        <Page />
+        <OpenOverlays />
+        <DropZones />
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,16 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { PriceOverrides } from '../../cache/types.ts';
+
+/** What the browser remembers between visits. Nothing from a capture is here. */
+interface Settings {
+  /** Null follows the system. */
+  readonly theme: 'light' | 'dark' | null;
+  readonly prices: PriceOverrides;
+  /** Pane sizes in percent, by pane. */
+  readonly panes: Record<string, number> | null;
+}
+
+export const useSettings = create<Settings>()(
+  persist((): Settings => ({ theme: null, prices: {}, panes: null }), { name: 'turnlens-settings', version: 1 }),
+);

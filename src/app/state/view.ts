@@ -1,0 +1,48 @@
+import { create } from 'zustand';
+import type { Strategy } from '../../model/exchange.ts';
+import type { CaptureId } from '../engine/held.ts';
+
+export const TABS = ['context', 'diff', 'fix', 'raw'] as const;
+export type Tab = (typeof TABS)[number];
+
+export const PANELS = ['findings', 'cost', 'checklist', 'compare'] as const;
+export type Panel = (typeof PANELS)[number];
+
+/** By the filter's name. They go in the address, so they hold no prompt text. */
+export type Filters = Readonly<Record<string, string>>;
+
+/** The choices that the address keeps. */
+export interface Choices {
+  /** An exchange's key. */
+  readonly selected: string | null;
+  /** A finding group's key. */
+  readonly finding: string | null;
+  readonly tab: Tab;
+  readonly panel: Panel;
+  /** Null is the thread's own. */
+  readonly strategy: Strategy | null;
+  readonly filters: Filters;
+}
+
+export interface View extends Choices {
+  readonly captureId: CaptureId | null;
+  readonly route: 'inspect' | 'learn';
+  readonly search: string;
+  /** The graph shows the corrected traffic. */
+  readonly corrected: boolean;
+  /** The item, by its number in the pool, that Context should scroll to. */
+  readonly soughtItem: number | null;
+}
+
+export const NO_CHOICES: Choices = {
+  selected: null,
+  finding: null,
+  tab: 'context',
+  panel: 'findings',
+  strategy: null,
+  filters: {},
+};
+
+export const FRESH_VIEW = { ...NO_CHOICES, search: '', corrected: false, soughtItem: null } satisfies Partial<View>;
+
+export const useView = create<View>(() => ({ ...FRESH_VIEW, captureId: null, route: 'inspect' }));

@@ -1,0 +1,47 @@
+import { summarise } from '../../analysis/summary.ts';
+import type { Summary } from '../../analysis/types.ts';
+import type { CaptureSource } from '../../model/capture.ts';
+import type { Severity } from '../../model/finding.ts';
+import { at } from '../../model/lists.ts';
+import type { Skipped } from '../../model/record.ts';
+import { analysisOf, type CaptureId, heldAs, indexesByKey } from '../engine/held.ts';
+
+const MOST_SKIPPED_SHOWN = 500;
+
+export interface Overview {
+  readonly summary: Summary;
+  readonly worst: Severity | null;
+  readonly sources: readonly CaptureSource[];
+  readonly skipped: number;
+  readonly redacted: boolean;
+  /** How many exchanges are of each lesser fidelity. */
+  readonly transcripts: number;
+  readonly structureOnly: number;
+}
+
+export const summaryQueries = {
+  overview(id: CaptureId): Overview {
+    const { analysis, redacted = false } = heldAs(id);
+    const { exchanges, sources, skipped } = analysis.capture;
+    return {
+      summary: summarise(analysis),
+      worst: analysis.groups[0]?.severity ?? null,
+      sources: [...new Map(sources.map((source) => [source.name, source])).values()],
+      skipped: skipped.length,
+      redacted,
+      transcripts: exchanges.filter((exchange) => exchange.fidelity === 'transcript').length,
+      structureOnly: exchanges.filter((exchange) => exchange.fidelity === 'structure').length,
+    };
+  },
+
+  skippedEntries: (id: CaptureId): readonly Skipped[] => analysisOf(id).capture.skipped.slice(0, MOST_SKIPPED_SHOWN),
+
+  /** The worst finding, or else the first exchange. Null when the capture has the exchange that is wanted. */
+  startingPoint(id: CaptureId, wanted: string | null): { selected: string | null; finding: string | null } | null {
+    const analysis = analysisOf(id);
+    if (wanted !== null && indexesByKey(analysis).has(wanted)) return null;
+    const worst = analysis.groups.find((group) => group.severity !== 'info');
+    const index = worst ? at(worst.findings, 0).exchange : 0;
+    return { selected: analysis.capture.exchanges[index]?.key ?? null, finding: worst?.key ?? null };
+  },
+};

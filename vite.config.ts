@@ -1,0 +1,32 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+
+// Monaco needs the inline styles. Workers start from blobs, because only those inherit the page's policy.
+const COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'";
+const SERVED_POLICY = `${COMMON_POLICY}; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self' data:; img-src 'self' data:; worker-src 'self' blob:; connect-src 'self'`;
+const OFFLINE_POLICY = `${COMMON_POLICY}; script-src 'unsafe-inline'; style-src 'unsafe-inline'; font-src data:; img-src data:; worker-src blob:; connect-src 'none'`;
+
+const contentPolicy = (policy: string): Plugin => ({
+  name: 'content-policy',
+  transformIndexHtml: { order: 'pre', handler: (html) => html.replace('%CONTENT_POLICY%', policy) },
+});
+
+const build = { outDir: 'dist/app', chunkSizeWarningLimit: 4000, reportCompressedSize: false };
+
+const served: UserConfig = {
+  base: './',
+  plugins: [react(), contentPolicy(SERVED_POLICY)],
+  worker: { format: 'es' },
+  build,
+};
+
+/** The whole inspector as one file that works from file://, where module workers do not start. */
+const single: UserConfig = {
+  plugins: [react(), contentPolicy(OFFLINE_POLICY), viteSingleFile({ outputFileName: 'report.html' })],
+  resolve: { alias: { './start-worker.ts': './start-inline-worker.ts' } },
+  worker: { rolldownOptions: { output: { codeSplitting: false } } },
+  build: { ...build, emptyOutDir: false },
+};
+
+export default defineConfig(({ mode }) => (mode === 'single' ? single : served));

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { loadPriceList } from '../cache/prices.ts';
 import { STRATEGIES } from '../model/exchange.ts';
 import { runClient } from '../simulator/client.ts';
 import { analysed, botAnalysis, tokenizer } from '../testing/plans.ts';
@@ -7,7 +8,7 @@ import { prove } from './proof.ts';
 import { Rewriter } from './rewriter.ts';
 import { savingsOf } from './savings.ts';
 
-const meter = { tokenizer };
+const meter = { tokenizer, priceList: await loadPriceList() };
 
 it('finds that chaining saves upload and not tokens', () => {
   const { captured, strategies, recommendation, reported } = compareStrategies(meter, botAnalysis({ turns: 8 }), 0);
@@ -28,6 +29,7 @@ it('compares expected with expected, so that a chance miss is no saving', () => 
   for (const { responseBody } of records) responseBody.usage.input_tokens_details.cached_tokens = 0;
   const { captured, strategies, reported } = compareStrategies(meter, analysed(records), 0);
   expect([reported.cached, strategies['previous-response'].dollars]).toEqual([0, captured.dollars]);
+  expect(captured.dollars).toBeGreaterThan(0);
 });
 
 it('gives each repair its own saving', () => {

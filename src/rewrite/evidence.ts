@@ -1,3 +1,4 @@
+import { findingsAt } from '../analysis/groups.ts';
 import type { Analysis } from '../analysis/types.ts';
 import type { BreakCause } from '../cache/types.ts';
 import { isStored, type Strategy } from '../model/exchange.ts';
@@ -12,7 +13,6 @@ export const isKind = ({ rule, cause }: Finding, kind: string): boolean => kind 
 /** An analysis, indexed for the questions that repairs ask of it. */
 export class Evidence {
   readonly analysis: Analysis;
-  readonly #findings: Map<number, Finding[]>;
   readonly #roots: number[] = [];
   readonly #members: Map<number, number[]>;
   readonly #surveys = new Map<(evidence: Evidence) => unknown, unknown>();
@@ -25,7 +25,6 @@ export class Evidence {
 
   private constructor(analysis: Analysis) {
     this.analysis = analysis;
-    this.#findings = groupBy(analysis.findings, (finding) => finding.exchange);
     for (const [index, link] of analysis.chain.links.entries()) {
       const parent = link.parent ?? this.meantParent(index);
       this.#roots.push(parent === null ? index : at(this.#roots, parent));
@@ -34,7 +33,7 @@ export class Evidence {
   }
 
   findingsAt(index: number): readonly Finding[] {
-    return this.#findings.get(index) ?? [];
+    return findingsAt(this.analysis.findings, index);
   }
 
   has(index: number, kind: string): boolean {
@@ -49,15 +48,14 @@ export class Evidence {
 
   /** The exchange that it should have continued, where the capture shows that it named another or none. */
   meantParent(index: number): number | null {
-    const { parent, meantParent, via } = at(this.analysis.chain.links, index);
-    if (parent === null && meantParent !== null) return meantParent;
-    for (const finding of this.findingsAt(index)) {
-      const isStale = isKind(finding, 'fork/stale-cursor') && via === 'previous-response';
-      if (!isStale && !isKind(finding, 'lost-context/parent-dropped')) continue;
-      const meant = finding.related.find(({ role }) => role === 'meant-parent')?.exchange ?? index;
-      if (meant < index) return meant;
-    }
-    return null;
+    const { links } = this.analysis.chain;
+    const { parent, meantParent, via } = at(links, index);
+    const relatedBy = (kind: string): number | undefined =>
+      this.findingsAt(index).find((finding) => isKind(finding, kind))?.related[0]?.exchange;
+    const failedAttempt = links[relatedBy('lost-context/parent-dropped') ?? -1];
+    if (failedAttempt) return failedAttempt.parent ?? failedAttempt.meantParent;
+    const answered = via === 'previous-response' ? relatedBy('fork/stale-cursor') : undefined;
+    return answered ?? (parent === null ? meantParent : null);
   }
 
   /** A thread, here, is the tree that was meant: a turn that lost its parent belongs with it. */

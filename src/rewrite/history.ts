@@ -6,9 +6,9 @@ import { type Item, isSystemItem } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
 import { echoLength, endOfAnswers, matchedLength } from './align.ts';
 import { isMarked, unmarked } from './markers.ts';
-import { withoutDoubles, withoutHeld } from './repairs/drop-repeats.ts';
 import { findRestoration } from './repairs/restore-history.ts';
-import { isBareReasoning, isOutput, replayable } from './replayable.ts';
+import { REPAIRS } from './repairs/table.ts';
+import { fromServer, isBareReasoning, isOutput, isReference, replayable } from './replayable.ts';
 import { type Gap, listOf, recordRepair, type Turn } from './turn.ts';
 import type { RepairName } from './types.ts';
 
@@ -45,7 +45,16 @@ function respelled(turn: Turn, input: readonly Item[]): readonly Item[] {
   return replayable(turn, items, (run) => strategy !== 'manual' || run.some((item) => resolved.has(item)));
 }
 
-export const isReference = (item: Item): boolean => item.blocks[0]?.kind === 'reference';
+function withoutCopies(turn: Turn, isOn: IsOn): readonly Item[] {
+  const dropped = new Set<number>();
+  for (const { name, drops } of REPAIRS) {
+    const found = isOn(name) ? drops?.(linkOf(turn)) : undefined;
+    if (!found?.indexes.length) continue;
+    for (const index of found.indexes) dropped.add(index);
+    recordRepair(turn, name, found.change);
+  }
+  return dropped.size ? turn.request.input.filter((_, index) => !dropped.has(index)) : turn.request.input;
+}
 
 function startWith(turn: Turn, items: readonly Item[], split = endOfAnswers): void {
   const [head, body] = splitHead(items);
@@ -73,10 +82,8 @@ const inFirstSpelling = (known: readonly Item[], sent: readonly Item[]): Item[] 
 /** For a request that carries its whole history. */
 function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
   const { parent } = turn;
-  const dedupe = (before: readonly Item[], rest: readonly Item[]): readonly Item[] =>
-    isOn('drop-repeats') ? withoutDoubles(turn, before, rest) : rest;
   if (!parent || parent.exchange.compacts || parent.gap) {
-    startWith(turn, dedupe([], items));
+    startWith(turn, items);
     return;
   }
   const [head, body] = splitHead(items);
@@ -92,14 +99,13 @@ function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
     recordRepair(turn, 'restore-history', restoration.change);
     tail = restoration.tail;
   } else if (asSent === null) {
-    startWith(turn, dedupe([], items));
+    startWith(turn, items);
     // A client may drop what came before a compaction. A server that holds it all shows the model the same.
     const compaction = output.findLast(holdsCompaction);
     turn.continues = !!compaction && body.findLast(holdsCompaction)?.blocks[0]?.opaque === compaction.blocks[0]?.opaque;
     return;
   }
   past ??= withMarkersOf(turn, meant, body.slice(0, asSent ?? restoration?.replaces));
-  tail = dedupe(past, tail);
   const echoed = parent.exchange.outcome === 'final' ? echoLength(tail, output) : null;
   const echo = tail.slice(0, echoed ?? endOfAnswers(tail));
   Object.assign(turn, { head, earlier: after(turn, null, past.concat(echo)), news: tail.slice(echo.length) });
@@ -123,22 +129,21 @@ function addedSince(parent: Turn, link: Link): Item[] | null {
 }
 
 /** For a request that names a parent or a conversation, or should have. */
-function readContinuation(turn: Turn, isOn: IsOn): void {
+function readContinuation(turn: Turn, sent: readonly Item[]): void {
   const { parent } = turn;
   const link = linkOf(turn);
-  const sent = respelled(turn, isOn('drop-repeats') ? withoutDoubles(turn, [], withoutHeld(turn)) : turn.request.input);
   const usesConversation = link.via === 'conversation' && link.parent === parent?.index;
   const added = parent && usesConversation ? addedSince(parent, link) : [];
   // A listing of the conversation can fill in what the capture lacked before it.
   const fillsGap = !!parent?.gap && link.complete;
   if (!parent || !added || fillsGap) {
-    const held = replayable(turn, listOf(link.inherited));
+    const held = fromServer(turn, listOf(link.inherited));
     if (!link.complete && !link.sent.some(isReference)) turn.gap = gapOf(turn);
     startWith(turn, [...held, ...sent], (body) => Math.max(0, body.length - sent.length));
     return;
   }
   const output = replayable(turn, outputOf(parent.exchange));
-  turn.news = [...replayable(turn, added), ...sent];
+  turn.news = [...fromServer(turn, added), ...sent];
   if (parent.exchange.compacts) {
     turn.earlier = after(turn, null, output);
     return;
@@ -156,8 +161,9 @@ export function readHistory(turn: Turn, isOn: IsOn): void {
   const { request, parent, exchange } = turn;
   const isStateful = request.parentId !== null || request.conversationId !== null;
   const lostItsParent = parent !== null && linkOf(turn).parent === null;
-  if (isStateful || lostItsParent) readContinuation(turn, isOn);
-  else readReplay(turn, respelled(turn, request.input), isOn);
+  const input = respelled(turn, withoutCopies(turn, isOn));
+  if (isStateful || lostItsParent) readContinuation(turn, input);
+  else readReplay(turn, input, isOn);
   // An Anthropic thread, unlike a chain of responses, hands down its system text and tools.
   if (exchange.api === 'messages' && isStateful && parent) {
     turn.system ??= parent.system;

@@ -15,19 +15,19 @@ function unmark(value: Json): Json {
 export const unmarked = (turn: Turn, item: Item): Item =>
   isMarked(item) ? itemFor(turn, item.slot, unmark(item.value)) : item;
 
-/** The item with a cache marker on its last part. */
-export function marked(turn: Turn, item: Item, marker: Json): Item {
+/** The item with a cache marker on one of its parts, by default the last. */
+export function marked(turn: Turn, item: Item, marker: Json, part = -1): Item {
   const field = item.api === 'messages' ? 'cache_control' : 'prompt_cache_breakpoint';
-  const markLast = (content: Json | undefined): Json => {
+  const mark = (content: Json | undefined): Json => {
     const type = item.api === 'responses' ? 'input_text' : 'text';
-    const parts = typeof content === 'string' ? [{ type, text: content }] : asArray(content);
-    return [...parts.slice(0, -1), { ...asObject(parts.at(-1)), [field]: marker }];
+    const parts: Json[] = typeof content === 'string' ? [{ type, text: content }] : asArray(content);
+    return parts.with(part, { ...asObject(parts.at(part)), [field]: marker });
   };
   const whole = asObject(item.value);
   if (item.slot === 'tool') return itemFor(turn, 'tool', { ...whole, [field]: marker });
   return itemFor(
     turn,
     item.slot,
-    item.slot === 'system' ? markLast(item.value) : { ...whole, content: markLast(whole.content) },
+    item.slot === 'system' ? mark(item.value) : { ...whole, content: mark(whole.content) },
   );
 }

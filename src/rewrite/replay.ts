@@ -65,7 +65,7 @@ function corrected(
   return withUsage({ ...sent, response }, readUsage(captured.api, performance?.usage));
 }
 
-/** With a stage, Responses calls get the simulator's usage. All others have none, and are billed as expected. */
+/** With a stage, Responses calls get the simulator's usage. Any other call that was changed has none. */
 export function replay(rewriter: Rewriter, indexes: readonly number[], stage?: Stage): Replay {
   const { capture } = rewriter.evidence.analysis;
   const superseded = supersededAmong(rewriter, indexes);
@@ -83,9 +83,12 @@ export function replay(rewriter: Rewriter, indexes: readonly number[], stage?: S
       continue;
     }
     if (stage && captured.api === 'responses') performances.set(index, stage.perform(captured, correction));
-    if (superseded.has(index)) continue;
+    if (superseded.has(index) && !performances.get(index)?.rejection) continue;
     for (const step of correction.setUp) conversationEdits.push(editOf(capture, step, exchanges.length));
-    exchanges.push(corrected(rewriter, index, correction, performances.get(index)));
+    // A call of another API that needs no repair is its own best evidence.
+    const standsAsIs =
+      stage && captured.api !== 'responses' && !rewriter.turnOf(index)?.repairs.size && !captured.request?.parentId;
+    exchanges.push(standsAsIs ? captured : corrected(rewriter, index, correction, performances.get(index)));
     origins.push(index);
   }
   return { capture: { ...capture, exchanges, conversationEdits }, origins, performances, refused };

@@ -7,6 +7,8 @@ const OPTIONAL_ID = /^(message|reasoning|function_call|custom_tool_call)$/;
 
 export const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
 
+export const isReference = (item: Item): boolean => item.blocks[0]?.kind === 'reference';
+
 /** Reasoning that is only an ID, which means nothing unless the provider stored it. */
 export function isBareReasoning({ value }: Item): boolean {
   const { type, encrypted_content, content } = asObject(value);
@@ -15,6 +17,7 @@ export function isBareReasoning({ value }: Item): boolean {
 
 function withoutId(value: JsonObject): JsonObject {
   const bare = omit(value, 'id', 'status');
+  if (typeof value.content === 'string') return omit(bare, 'type');
   const [part, ...more] = asArray(value.content).map(asObject);
   const isPlainText = part?.type === 'output_text' && !more.length && !asArray(part.annotations).length;
   return isPlainText ? { ...omit(bare, 'type'), content: part.text } : bare;
@@ -61,4 +64,13 @@ export function replayable(turn: Turn, items: readonly Item[], needsIt: (run: It
   }
   endRun();
   return result;
+}
+
+/** Items of a conversation, less the IDs that it gave them, which would clash in another or mean nothing. */
+export function fromServer(turn: Turn, items: readonly Item[]): Item[] {
+  return replayable(turn, items).map((item) => {
+    const value = asObject(item.value);
+    const wasGivenAnId = value.id && !isOutput(item) && /^(message|function_call_output)$/.test(`${value.type}`);
+    return wasGivenAnId ? itemFor(turn, 'history', withoutId(value)) : item;
+  });
 }

@@ -26,6 +26,8 @@ export class Stage {
   constructor(tokenizer: Tokenizer) {
     this.#provider = new Provider({
       tokenizer,
+      // The capture may itself be simulated, and its IDs must not come up again.
+      seed: Math.PI,
       now: () => this.#now,
       trusts: (token) => !this.#issued.has(token) && !token.startsWith('{{'),
       answer: ({ context }) => {

@@ -1,6 +1,6 @@
 import { internItem } from '../apis/items.ts';
 import { runsOf } from '../chain/history.ts';
-import type { History } from '../chain/types.ts';
+import type { History, Link } from '../chain/types.ts';
 import type { Exchange, Request, Strategy } from '../model/exchange.ts';
 import type { RuleName } from '../model/finding.ts';
 import type { Item, Slot } from '../model/item.ts';
@@ -58,7 +58,9 @@ export interface Repair {
   readonly mends: ReadonlyArray<RuleName | `${RuleName}/${string}`>;
   /** It changes what a server would hold after the turn. */
   readonly altersHistory?: boolean;
-  /** Changes the turn and says how; null where there is nothing to do. Absent when it acts as the history is read. */
+  /** The items to leave out of the input, before the history is read. */
+  readonly drops?: (link: Link) => { indexes: number[]; change: string };
+  /** Changes the turn once its history is read, and says how; null where there is nothing to do. */
   readonly apply?: (turn: Turn) => string | null;
 }
 

@@ -1,6 +1,7 @@
 // What a thread uploads and is billed. Usage is left out of every side, so that expected is compared with expected.
 import { analyseWith } from '../analysis/analyse.ts';
 import type { AnalysisOptions } from '../analysis/types.ts';
+import type { PriceList } from '../cache/prices.ts';
 import type { Tokenizer } from '../cache/tokens.ts';
 import type { Capture } from '../model/capture.ts';
 import type { Request } from '../model/exchange.ts';
@@ -13,6 +14,7 @@ import type { Scope } from './scope.ts';
 
 export interface Meter extends AnalysisOptions {
   readonly tokenizer: Tokenizer;
+  readonly priceList?: PriceList;
 }
 
 export interface CallUsage {

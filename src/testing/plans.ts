@@ -33,7 +33,7 @@ export function playPlan(plan, { capture }) {
     contexts.push(context);
     return { output: outputOf(exchange).map((item) => item.value), recordedId: exchange.response.id };
   };
-  const wire = new Wire({ tokenizer, answer }, 0);
+  const wire = new Wire({ tokenizer, answer, seed: 99 }, 0);
   const resolve = (text) => text.replace(/\{\{\w+\}\}/, (name) => conversations.get(name));
   for (const step of plan.steps) {
     exchange = capture.exchanges[step.exchange];

@@ -40,7 +40,8 @@ function changingLines(evidence: Evidence): Map<number, Set<string>> {
     const [now, then] = [systemLinesOf(request), systemLinesOf(before)];
     const changed = [...now, ...then].filter((line) => now.has(line) !== then.has(line));
     const sizeOf = (lines: Iterable<string>): number => sumOf(lines, (line) => line.length);
-    if (!now.size || sizeOf(changed) > 2 * Math.max(LONGEST_LINE, sizeOf(now) * LARGEST_SHARE)) continue;
+    const isReplaced = changed.length === now.size + then.size;
+    if (isReplaced || sizeOf(changed) > 2 * Math.max(LONGEST_LINE, sizeOf(now) * LARGEST_SHARE)) continue;
     for (const member of [index, baseline]) {
       const lines = getOrAdd(byThread, evidence.rootOf(member), () => new Set());
       for (const line of changed) lines.add(line);

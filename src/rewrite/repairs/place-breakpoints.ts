@@ -1,5 +1,5 @@
-import type { Item } from '../../model/item.ts';
-import { asObject, asString, dig, omit } from '../../model/json.ts';
+import { type Item, isUserContent } from '../../model/item.ts';
+import { asObject, asString, dig, type Json, omit } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import type { Evidence } from '../evidence.ts';
 import { isMarked, marked, unmarked } from '../markers.ts';
@@ -28,7 +28,33 @@ const threadsSharingAHead = (evidence: Evidence): Set<number> =>
 export const sharesHead = ({ evidence, index }: Turn): boolean =>
   evidence.survey(threadsSharingAHead).has(evidence.rootOf(index));
 
-/** Replaces Anthropic's markers by two: one after the system text, and the automatic one that follows the history. */
+/** The last blocks of user content, such as a document, that first turns share before their questions differ. */
+function endsOfSharedInput(evidence: Evidence): Set<number> {
+  const { capture, outlooks } = evidence.analysis;
+  const ends = new Set<number>();
+  for (const [index, { baseline }] of outlooks.entries()) {
+    if (baseline === null || evidence.rootOf(index) !== index || !lacksBreakpoint(evidence, index)) continue;
+    const [own = [], other = []] = [index, baseline].map((side) =>
+      at(capture.exchanges, side).request?.input.flatMap((item) => item.blocks),
+    );
+    const lastShared = own[own.findIndex((block, place) => block.seen !== other[place]?.seen) - 1];
+    if (lastShared && isUserContent(lastShared)) ends.add(lastShared.seen);
+  }
+  return ends;
+}
+
+/** Whether there was such a block to mark. */
+function markSharedInput(turn: Turn, marker: Json): boolean {
+  const ends = turn.parent ? null : turn.evidence.survey(endsOfSharedInput);
+  const place = turn.news.findLastIndex((item) => item.blocks.some((block) => ends?.has(block.seen)));
+  const item = turn.news[place];
+  if (!item) return false;
+  const part = Number(item.blocks.findLast((block) => ends?.has(block.seen))?.path.split('/')[2] ?? 0);
+  turn.news = turn.news.with(place, marked(turn, item, marker, part));
+  return true;
+}
+
+/** Replaces Anthropic's markers: one ends each shared part, and the automatic one follows the history. */
 export function remark(turn: Turn, ttl: string | null): void {
   const marker = { type: 'ephemeral', ...(ttl && { ttl }) };
   const clear = (items: readonly Item[]): Item[] => items.map((item) => unmarked(turn, item));
@@ -39,6 +65,7 @@ export function remark(turn: Turn, ttl: string | null): void {
   const lastTool = turn.tools.findLastIndex((tool) => !tool.blocks[0]?.deferred);
   if (turn.system) turn.system = marked(turn, unmarked(turn, turn.system), marker);
   else turn.tools = turn.tools.map((tool, place) => (place === lastTool ? marked(turn, tool, marker) : tool));
+  markSharedInput(turn, marker);
   turn.fields = { ...turn.fields, cache_control: marker };
 }
 
@@ -56,10 +83,11 @@ function placeForOpenAi(turn: Turn): string | null {
   const marksHead = !!last && sharesHead(turn) && !isMarked(last);
   if (marksHead && last === turn.lead) turn.lead = marked(turn, last, marker);
   else if (marksHead) turn.head = turn.head.with(-1, marked(turn, last, marker));
+  const marks = markSharedInput(turn, marker) || marksHead;
   if (options.mode === 'explicit') turn.fields = { ...turn.fields, prompt_cache_options: omit(options, 'mode') };
-  else if (!marksHead) return null;
-  return marksHead
-    ? 'Puts a cache breakpoint at the end of the system text that other requests share.'
+  else if (!marks) return null;
+  return marks
+    ? 'Puts a cache breakpoint at the end of the text that other requests share.'
     : 'Leaves explicit mode, so that a breakpoint follows the history.';
 }
 

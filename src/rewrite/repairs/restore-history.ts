@@ -82,9 +82,10 @@ export function findRestoration(
   const kept = new Set(past.map((item) => item.seen));
   const lost = meant.filter((item) => !kept.has(item.seen));
   const inserted = insertedAmong(past, meant, lost);
-  turn.caveats.push(
-    'The restored history is longer than the one that was sent. To bound it, compact rarely and in large steps.',
-  );
+  if (lost.length)
+    turn.caveats.push(
+      'The restored history is longer than the one that was sent. To bound it, compact rarely and in large steps.',
+    );
   const restored = lost.length
     ? `Restores ${plural(lost.length, 'earlier item')} as first sent`
     : 'Restores the order of the history';

@@ -1,8 +1,7 @@
 import { outputOf } from '../../model/exchange.ts';
 import { asArray, asObject, type JsonObject } from '../../model/json.ts';
 import { plural } from '../../model/wording.ts';
-import { isReference } from '../history.ts';
-import { isBareReasoning } from '../replayable.ts';
+import { isBareReasoning, isReference } from '../replayable.ts';
 import { contextOf, type Turn } from '../turn.ts';
 import { explainGap, type Send } from './sending.ts';
 

@@ -44,11 +44,10 @@ export const sendByPreviousResponse: Send = (turn) => {
     };
   }
   if (!gap) return { state, input: contextOf(turn), replays: true, changes: explainRestart(turn, 'chain'), caveats };
-  if (
-    gap.holder !== 'response' ||
-    (turn.exchange.outcome === 'rejected' && turn.evidence.has(turn.index, 'broken-parent'))
-  )
-    return explainGap(gap);
+  if (gap.holder !== 'response') return explainGap(gap);
+  if (turn.exchange.outcome === 'rejected' && turn.evidence.has(turn.index, 'broken-parent')) {
+    return `The provider did not accept its parent, ${gap.id}, and the capture does not show which turn was meant. Send the whole history from your own records, with no parent ID.`;
+  }
   caveats.push('Its parent is outside the capture, so the history behind that ID is kept as it is, unseen.');
   return {
     state: { previous_response_id: gap.id, ...state },

@@ -1,6 +1,80 @@
-import type { ReactNode } from 'react';
+import './fix.css';
+import { ChartLine } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { STRATEGY_NAMES } from '../../model/exchange.ts';
 import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { changeView } from '../state/address.ts';
+import { Button } from '../ui/button.tsx';
+import { Answered, Placeholder } from '../ui/notice.tsx';
+import { Segmented } from '../ui/segmented.tsx';
+import { useFixChoices } from './choices.ts';
+import { ComparisonDialog } from './comparison-dialog.tsx';
+import { Notes } from './notes.tsx';
+import { PayloadPane } from './payload-pane.tsx';
+import type { FixView } from './queries.ts';
+import { RepairSwitches } from './repair-switches.tsx';
+import type { Subject } from './subject.ts';
 
-export function FixTab(_props: { captureId: CaptureId; exchangeKey: string }): ReactNode {
-  return null;
+function StrategyBar({ view, subject }: { view: FixView; subject: Subject }): ReactNode {
+  const [isComparing, setComparing] = useState(false);
+  const { strategy: chosen } = subject[2];
+  const options = view.unavailable.map(({ strategy, reason }) => ({
+    value: strategy,
+    label: STRATEGY_NAMES[strategy],
+    disabled: reason !== null,
+    hint: reason ?? undefined,
+  }));
+  // The choice shows at once, before the worker has answered.
+  const value = options.find((option) => option.value === chosen && !option.disabled)?.value ?? view.strategy;
+  const reason = options.find((option) => option.disabled)?.hint;
+  return (
+    <>
+      <div className="row fix-strategy">
+        <Segmented label="Strategy" value={value} options={options} onChange={(strategy) => changeView({ strategy })} />
+        {!view.redacted && (
+          <Button
+            className="push"
+            size="small"
+            icon={ChartLine}
+            aria-label="Compare strategies"
+            onClick={() => setComparing(true)}
+          >
+            Compare
+          </Button>
+        )}
+      </div>
+      {reason && <p className="muted">{reason}</p>}
+      {isComparing && <ComparisonDialog subject={subject} onClose={() => setComparing(false)} />}
+    </>
+  );
+}
+
+export function FixTab({ captureId, exchangeKey }: { captureId: CaptureId; exchangeKey: string }): ReactNode {
+  const subject: Subject = [captureId, exchangeKey, useFixChoices()];
+  const query = useEngine('fixView', subject);
+  // The worker answers in turn, so the slower questions wait until the payload is on screen.
+  const isSettled = query.isSuccess && !query.isPlaceholderData;
+  return (
+    <Answered query={query}>
+      {(view) => (
+        <div className="fill fix">
+          <div className="fix-controls">
+            <StrategyBar view={view} subject={subject} />
+            <RepairSwitches view={view} subject={subject} isSettled={isSettled} />
+          </div>
+          {typeof view.payload === 'string' ? (
+            <Placeholder title={`This call cannot be rewritten to ${STRATEGY_NAMES[view.strategy]}`}>
+              {view.payload}
+            </Placeholder>
+          ) : (
+            <>
+              <PayloadPane payload={view.payload} redacted={view.redacted} subject={subject} />
+              <Notes payload={view.payload} redacted={view.redacted} subject={subject} isSettled={isSettled} />
+            </>
+          )}
+        </div>
+      )}
+    </Answered>
+  );
 }

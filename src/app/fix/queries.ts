@@ -1,1 +1,155 @@
-export const fixQueries = {};
+import type { Analysis } from '../../analysis/types.ts';
+import { loadPriceList } from '../../cache/prices.ts';
+import { loadTokenizer } from '../../cache/tokens.ts';
+import { requestBody } from '../../model/body.ts';
+import { STRATEGIES, type Strategy } from '../../model/exchange.ts';
+import { at } from '../../model/lists.ts';
+import { type Comparison, compareStrategies, NEEDS_RETENTION } from '../../rewrite/comparison.ts';
+import { Evidence } from '../../rewrite/evidence.ts';
+import { type Proof, prove, type Sight } from '../../rewrite/proof.ts';
+import { REPAIRS } from '../../rewrite/repairs/table.ts';
+import { Rewriter, whyUnavailable } from '../../rewrite/rewriter.ts';
+import { type Saving, savingsOf } from '../../rewrite/savings.ts';
+import type { Declined } from '../../rewrite/scope.ts';
+import { type Form, snippetOf } from '../../rewrite/snippets/table.ts';
+import type { Correction, RepairName, RewriteOptions } from '../../rewrite/types.ts';
+import type { Meter } from '../../rewrite/usage.ts';
+import { shortenDocument } from '../editor/shorten.ts';
+import { analysisOf, type CaptureId, heldAs, indexOfKey, lastPerAnalysis, userPrices } from '../engine/held.ts';
+import { abridge } from './abridge.ts';
+import type { FixChoices } from './choices.ts';
+
+export interface Payload {
+  readonly captured: string;
+  readonly corrected: string;
+  readonly path: string;
+  /** What the set-up calls do. */
+  readonly setUp: readonly string[];
+  readonly changes: readonly string[];
+  readonly caveats: readonly string[];
+}
+
+export interface FixView {
+  readonly strategy: Strategy;
+  /** Why a strategy cannot be chosen; null where it can. */
+  readonly unavailable: ReadonlyArray<{ readonly strategy: Strategy; readonly reason: string | null }>;
+  /** Those that bear on this payload, whether on or off. */
+  readonly repairs: ReadonlyArray<{ readonly name: RepairName; readonly label: string }>;
+  /** A string is the reason why there is none. */
+  readonly payload: Payload | string;
+  readonly redacted: boolean;
+}
+
+export type ProofView = Omit<Proof, 'sights'> & { readonly sight: Sight | null };
+
+interface Question {
+  readonly analysis: Analysis;
+  readonly index: number;
+  readonly root: number;
+  readonly options: RewriteOptions & { readonly strategy: Strategy };
+}
+
+function questionOf(id: CaptureId, key: string, choices: FixChoices): Question {
+  const analysis = analysisOf(id);
+  const index = indexOfKey(analysis, key);
+  const evidence = Evidence.of(analysis);
+  const chosen = choices.strategy ?? evidence.ownStrategy(index);
+  const strategy = whyUnavailable(at(analysis.capture.exchanges, index), chosen) ? 'manual' : chosen;
+  return { analysis, index, root: evidence.rootOf(index), options: { strategy, without: choices.without } };
+}
+
+const newRewriter = (analysis: Analysis, options: RewriteOptions): Rewriter =>
+  new Rewriter(analysis, { ...options, keepsConversations: true });
+// Moving along a thread reuses the turns that were built for the row before.
+const chosenRewriter = lastPerAnalysis(newRewriter);
+const fullRewriter = lastPerAnalysis(newRewriter);
+
+function repairsFor({ analysis, index, options }: Question): FixView['repairs'] {
+  const rewriter = options.without?.length
+    ? fullRewriter(analysis, { ...options, without: [] })
+    : chosenRewriter(analysis, options);
+  const made = rewriter.turnOf(index)?.repairs;
+  return REPAIRS.filter(({ name }) => made?.has(name)).map(({ name, label }) => ({ name, label }));
+}
+
+function payloadOf({ analysis, index }: Question, { setUp, step }: Correction, redacted: boolean): Payload {
+  const { api, request } = at(analysis.capture.exchanges, index);
+  const more = setUp.length > 1 ? [`${setUp.length - 1} more calls add the rest, 20 items at a time.`] : [];
+  return {
+    captured: abridge(request ? requestBody(api, request) : {}, redacted),
+    corrected: abridge(step.body, redacted),
+    path: step.path,
+    setUp: [...(setUp[0]?.changes ?? []), ...more],
+    changes: step.changes,
+    caveats: step.caveats,
+  };
+}
+
+function snippetFor(id: CaptureId, key: string, choices: FixChoices, form: Form): string {
+  const { analysis, index, options } = questionOf(id, key, choices);
+  const correction = chosenRewriter(analysis, options).correct(index);
+  if ('reason' in correction) throw new Error(correction.reason);
+  return snippetOf(form, correction, at(analysis.capture.exchanges, index));
+}
+
+const meter = async (): Promise<Meter> => ({
+  tokenizer: await loadTokenizer(),
+  priceList: await loadPriceList(),
+  prices: userPrices(),
+});
+
+type OfThread = { root: number; options: RewriteOptions };
+
+const proofOfThread = lastPerAnalysis(async (analysis, { root, options }: OfThread) =>
+  prove(await loadTokenizer(), new Rewriter(analysis, options), root),
+);
+
+const savingsOfThread = lastPerAnalysis(
+  async (analysis, { root, options, names }: OfThread & { names: RepairName[] }) =>
+    savingsOf(await meter(), analysis, root, options, names),
+);
+
+export const fixQueries = {
+  fixView(id: CaptureId, key: string, choices: FixChoices): FixView {
+    const question = questionOf(id, key, choices);
+    const { analysis, index, options } = question;
+    const redacted = heldAs(id).redacted ?? false;
+    const correction = chosenRewriter(analysis, options).correct(index);
+    const reasonAgainst = (strategy: Strategy): string | null =>
+      whyUnavailable(at(analysis.capture.exchanges, index), strategy) ??
+      (choices.noRetention && strategy !== 'manual' ? NEEDS_RETENTION : null);
+    return {
+      strategy: options.strategy,
+      unavailable: STRATEGIES.map((strategy) => ({ strategy, reason: reasonAgainst(strategy) })),
+      repairs: repairsFor(question),
+      payload: 'reason' in correction ? correction.reason : payloadOf(question, correction, redacted),
+      redacted,
+    };
+  },
+
+  /** Whole, for the clipboard. */
+  fixSnippet: snippetFor,
+
+  fixSnippetOnScreen: (id: CaptureId, key: string, choices: FixChoices, form: Form): string =>
+    shortenDocument(snippetFor(id, key, choices, form)),
+
+  async fixProof(id: CaptureId, key: string, choices: FixChoices): Promise<ProofView | Declined> {
+    const { analysis, index, root, options } = questionOf(id, key, choices);
+    const proof = await proofOfThread(analysis, { root, options });
+    if ('declined' in proof) return proof;
+    const { sights, ...rest } = proof;
+    return { ...rest, sight: sights.get(index) ?? null };
+  },
+
+  fixSavings(id: CaptureId, key: string, choices: FixChoices): Promise<Map<RepairName, Saving>> {
+    const question = questionOf(id, key, choices);
+    const { analysis, root, options } = question;
+    const names = repairsFor(question).map(({ name }) => name);
+    return savingsOfThread(analysis, { root, options: { strategy: options.strategy }, names });
+  },
+
+  async fixComparison(id: CaptureId, key: string, choices: FixChoices): Promise<Comparison | Declined> {
+    const { analysis, index } = questionOf(id, key, choices);
+    return compareStrategies(await meter(), analysis, index, choices);
+  },
+};

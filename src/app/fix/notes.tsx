@@ -1,0 +1,58 @@
+import { ArrowRight, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useEngine } from '../engine/use-engine.ts';
+import { ToneIcon } from '../ui/badge.tsx';
+import { proofWords } from './proof-words.ts';
+import type { Payload } from './queries.ts';
+import type { Subject } from './subject.ts';
+
+interface NotesProps {
+  payload: Payload;
+  redacted: boolean;
+  subject: Subject;
+  isSettled: boolean;
+}
+
+function ProofLine({ redacted, subject, isSettled }: NotesProps): ReactNode {
+  const proof = useEngine('fixProof', subject, { enabled: isSettled && !redacted });
+  const { tone, text } = redacted
+    ? ({ tone: 'info', text: 'This capture is redacted, so only the structure of the fix can be shown.' } as const)
+    : proof.data
+      ? proofWords(proof.data)
+      : ({ tone: 'info', text: proof.error ? `Not proven. ${proof.error.message}` : 'Playing the plan…' } as const);
+  const isStale = !redacted && (proof.isPlaceholderData || proof.isPending);
+  return (
+    <p className="fix-proof" role="status" aria-label="Proof" aria-busy={isStale} data-tone={tone} data-stale={isStale}>
+      {isStale ? <LoaderCircle className="spinner" /> : <ToneIcon tone={tone} />}
+      <span>{text}</span>
+    </p>
+  );
+}
+
+/** What was changed, what to know before sending, and the proof. */
+export function Notes(props: NotesProps): ReactNode {
+  const { setUp, changes, caveats } = props.payload;
+  const told = [...changes, ...setUp.map((text, index) => (index ? text : `First, POST /conversations. ${text}`))];
+  return (
+    <>
+      {told.length + caveats.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard
+        <ul className="fix-notes" aria-label="Changes and caveats" tabIndex={0}>
+          {caveats.map((text) => (
+            <li key={text}>
+              <ToneIcon tone="warning" label="Caveat" />
+              {text}
+            </li>
+          ))}
+          {told.map((text) => (
+            <li key={text}>
+              <ArrowRight className="muted" aria-hidden />
+              {text}
+            </li>
+          ))}
+        </ul>
+      )}
+      <ProofLine {...props} />
+    </>
+  );
+}

@@ -1,0 +1,164 @@
+import { apiOfRequest, apiOfResponse, apiOfUrl } from '../../model/detect.ts';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import type { Api, Headers, HttpRecord } from '../../model/record.ts';
+import { DIALECTS, withoutBlanks } from './dialects.ts';
+import { type Message, messagesOf, unpacked } from './messages.ts';
+import { apiOfError, isRequestBody, isResponseBody, isStreamEvent, isStreamText } from './shapes.ts';
+import type { TurnRow } from './turn-row.ts';
+
+/** All that a paste, a log or a trace tells of one call, or of one side of it. `recordOf` fills the gaps. */
+export interface Call extends Omit<TurnRow, 'turn_log' | 'time'> {
+  where: string;
+  /** Epoch milliseconds. */
+  time?: number | null;
+  method?: string;
+  url?: string | null;
+  api?: Api;
+  requestHeaders?: Headers;
+  responseHeaders?: Headers;
+  /** The bodies as they travelled. */
+  request?: Json;
+  response?: Json;
+  events?: Json[];
+  /** For want of bodies: the messages, system text, tools and settings, in any tool's dialect. */
+  prompt?: Json;
+  system?: Json;
+  tools?: Json;
+  settings?: JsonObject;
+  answer?: Json;
+  notes?: string[];
+}
+
+const NO_MESSAGES = 'What was logged as its input holds no messages, so the prompt is unknown.';
+const SETTING =
+  /^(temperature|top_[pk]|max_(output_|completion_)?tokens|reasoning(_effort)?|thinking|text|response_format|tool_choice|parallel_tool_calls|service_tier|prompt_cache_\w+|store|previous_response_id|conversation|safety_identifier|user|truncation)$/;
+const UNFINISHED = /^(in.?progress|queued|open|pending|running|started|created|streaming)$/i;
+const FAILED = /^(fail(ed|ure)?|error(ed)?|rejected)$/i;
+const UNANSWERED = /time[-_ ]?d?[-_ ]?out|abort|connect|ECONN|^unknown$/i;
+
+/** Sorts what a log calls input and output into bodies and mere messages. */
+export function sidesOf(input: Json | undefined, output: Json | undefined): Partial<Call> {
+  const [sent, received] = [unpacked(input), unpacked(output)];
+  const sides: Partial<Call> = {};
+  if (isRequestBody(sent) && 'model' in sent) sides.request = sent;
+  else if (sent) sides.prompt = sent;
+  if (isResponseBody(received) || isStreamText(asString(received) ?? '')) sides.response = received;
+  else if (asArray(received).some(isStreamEvent)) sides.events = asArray(received);
+  // An answer in JSON mode is the model's text, not a list of messages.
+  else if (received) sides.answer = messagesOf(received, 'assistant').length ? received : asString(output);
+  return sides;
+}
+
+export const apiOfBodies = ({ url, api, request, response, events }: Call): Api | null =>
+  apiOfUrl(url ?? '') ??
+  api ??
+  apiOfResponse(response) ??
+  events?.map(apiOfResponse).find(Boolean) ??
+  apiOfRequest(request) ??
+  apiOfError(response);
+
+function apiOfMessages(call: Call, messages: Message[]): Api {
+  const isChained = call.previous_response_id || call.conversation_id || /^resp_/.test(call.response_id ?? '');
+  if (isChained || !messages.length || messages.some(({ item }) => item)) return 'responses';
+  return /claude/i.test(call.model ?? '') && !/^chatcmpl/.test(call.response_id ?? '') ? 'messages' : 'chat';
+}
+
+function toolOf(api: Api, value: Json): Json {
+  const tool = asObject(unpacked(value));
+  const { name, description, ...inner } = asObject(tool.function ?? tool);
+  const parameters = unpacked(inner.parameters ?? inner.input_schema ?? inner.inputSchema);
+  const isNative = api === 'responses' ? 'parameters' in tool && 'type' in tool : api === 'chat' && 'function' in tool;
+  return isNative || !parameters ? tool : DIALECTS[api].tool({ name, description, parameters });
+}
+
+function rebuiltRequest(call: Call, api: Api, messages: Message[]): JsonObject {
+  // A Responses answer echoes most of its request.
+  const known = { ...call.settings, ...asObject(call.prompt), ...(api === 'responses' && asObject(call.response)) };
+  const settings = Object.entries(known).filter(([name]) => SETTING.test(name));
+  const firstTurn = messages.findIndex(({ role }) => role !== 'system');
+  const leading = messages.slice(0, firstTurn < 0 ? messages.length : firstTurn);
+  const stated = messagesOf(call.system ?? known.instructions ?? asObject(call.prompt).system, 'system');
+  // Some tools record system text both on its own and as the first message.
+  const system = JSON.stringify(stated) === JSON.stringify(leading) ? stated : [...stated, ...leading];
+  const tools = asArray(unpacked(known.tools ?? call.tools)).map((tool) => toolOf(api, tool));
+  return withoutBlanks({
+    model: call.model ?? asObject(call.response).model,
+    ...Object.fromEntries(settings.map(([name, value]) => [name, unpacked(value)])),
+    ...withoutBlanks({
+      previous_response_id: call.previous_response_id,
+      conversation: call.conversation_id,
+      store: call.store,
+    }),
+    ...(messages.length > 0 && DIALECTS[api].request(system, messages.slice(leading.length))),
+    tools: tools.length ? tools : null,
+  });
+}
+
+/** Undefined when nothing shows that the provider answered. */
+function rebuiltResponse(call: Call, api: Api, output: Message[]): JsonObject | undefined {
+  const { response_id: id, error_code: code, error_message: message } = call;
+  const status = call.status ?? '';
+  const wasCut = !((call.http_status ?? 0) >= 400) && UNANSWERED.test(`${code ?? message ?? status}`);
+  const failed = !wasCut && (FAILED.test(status) || Boolean(code || message));
+  const isOpen = wasCut || UNFINISHED.test(status);
+  const hasUsage = typeof call.input_tokens === 'number';
+  const isRefusal = (call.http_status ?? 0) >= 400;
+  if (!id && !failed && !output.length && !hasUsage && (isOpen || isRefusal || !(status || call.http_status))) {
+    return undefined;
+  }
+  const dialect = DIALECTS[api];
+  const items = output.flatMap((each) => asArray(dialect.response(each).output));
+  const ending = /^(incomplete|cancelled)$/i.test(status) ? status.toLowerCase() : 'completed';
+  return withoutBlanks({
+    id,
+    model: call.model,
+    status: failed || isRefusal ? 'failed' : isOpen ? 'in_progress' : ending,
+    ...dialect.response({ role: 'assistant', parts: output.flatMap(({ parts }) => parts) }),
+    output: api === 'responses' ? items : null,
+    error: failed ? { message: message ?? code ?? 'The log gives no reason.', code: code ?? null } : null,
+    usage: hasUsage ? dialect.usage(call) : null,
+  });
+}
+
+function responseOf(call: Call, api: Api, output: Message[]): Json | undefined {
+  const { response } = call;
+  if (response === undefined) return call.events ? undefined : rebuiltResponse(call, api, output);
+  // A gateway may have put the answer into another API's shape.
+  if (isObject(response) && (apiOfResponse(response) ?? api) !== api && 'choices' in response) {
+    return rebuiltResponse({ response_id: asString(response.id), ...call }, api, messagesOf(response, 'assistant'));
+  }
+  const lacksUsage = isObject(response) && !response.usage && typeof call.input_tokens === 'number';
+  return lacksUsage ? { ...response, usage: DIALECTS[api].usage(call) } : response;
+}
+
+export function recordOf(call: Call): HttpRecord {
+  const prompt = messagesOf(call.prompt, 'user');
+  const output = messagesOf(call.answer, 'assistant');
+  const hasBody = call.request !== undefined || call.response !== undefined || call.events !== undefined;
+  // Where there is a URL or a body, an API that they do not show is for the next step to tell.
+  const told = apiOfBodies(call) ?? (call.method || hasBody ? null : apiOfMessages(call, [...prompt, ...output]));
+  const api = told ?? 'responses';
+  const tellsOfRequest = call.model || call.previous_response_id || call.conversation_id || !(call.method || hasBody);
+  const isRebuilt = call.request === undefined && (prompt.length > 0 || Boolean(tellsOfRequest));
+  const fidelity = !isRebuilt ? 'wire' : prompt.length ? 'transcript' : 'structure';
+  const facts = { inputCount: call.input_count ?? null, hasInstructions: call.has_instructions ?? null };
+  return {
+    kind: 'http',
+    where: call.where,
+    method: call.method ?? 'POST',
+    url: call.url ?? '',
+    ...(told && { api }),
+    startedAt: call.time,
+    durationMs: call.duration_ms,
+    requestHeaders: call.requestHeaders,
+    requestBody: isRebuilt ? rebuiltRequest(call, api, prompt) : call.request,
+    status: call.http_status,
+    responseHeaders: { ...(call.request_id && { 'x-request-id': call.request_id }), ...call.responseHeaders },
+    responseBody: responseOf(call, api, output),
+    responseEvents: call.events,
+    fidelity,
+    ids: { session: call.session_id, user: call.user_id, operation: call.operation_id },
+    ...(fidelity === 'structure' && { promptFacts: facts }),
+    notes: call.prompt && !prompt.length ? [...(call.notes ?? []), NO_MESSAGES] : call.notes,
+  };
+}

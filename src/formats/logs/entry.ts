@@ -1,0 +1,109 @@
+import { asArray, isObject, type Json, type JsonObject, parseJson } from '../../model/json.ts';
+import { isBlank } from './cells.ts';
+import { type Field, fieldOf } from './fields.ts';
+import { literalsIn, undoEscapes } from './literal.ts';
+import { isRequestBody, isResponseBody, isStreamEvent, isStreamText, mentionsCall } from './shapes.ts';
+
+/** One row or line of a log, with whatever was packed into its strings laid open. */
+export interface Entry {
+  readonly where: string;
+  /** By column name or dotted path. */
+  readonly cells: Map<string, Json>;
+  /** The columns whose content is a body or a stream event, whatever their names. */
+  readonly bodies: Partial<Record<'request' | 'response' | 'event', string>>;
+  /** It holds what began as a model call and broke off. */
+  damaged: boolean;
+}
+
+const DEEPEST = 8;
+const PAIR = /(?<![\w.@-])([A-Za-z_@][\w.@-]{0,60})=("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[^\s,;|]*)/g;
+const TIME_IN_PREFIX = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z| ?[+-]\d\d:?\d\d)?/;
+const ID_IN_PREFIX = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|(?<=\[)(log|req|call)[_-]\w+/i;
+// Fields that a request body has too. Any other that is known is the logger's own.
+const REQUEST_FIELDS = new Set<Field | undefined>([
+  undefined,
+  'model',
+  'previous_response_id',
+  'conversation_id',
+  'user_id',
+  'has_instructions',
+  'store',
+  'request',
+]);
+
+const pathTo = (path: string, key: string): string => (path ? `${path}.${key}` : key);
+
+function addBody(entry: Entry, side: keyof Entry['bodies'], path: string, body: Json): void {
+  if (entry.bodies[side] !== undefined) return;
+  const column = path && !Object.values(entry.bodies).includes(path) ? path : pathTo(path, side);
+  entry.bodies[side] = column;
+  entry.cells.set(column, body);
+}
+
+/** The text around any JSON: a logger's prefix, and `key=value` pairs. */
+function addWords(entry: Entry, path: string, text: string, depth: number): void {
+  for (const [, key = '', written = ''] of text.matchAll(PAIR)) {
+    const value = /^["']/.test(written) ? undoEscapes(written.slice(1, -1)) : written;
+    add(entry, pathTo(path, key), isBlank(written) ? null : value, depth + 1);
+  }
+  const prefix = text.slice(0, 200).split('=')[0] ?? '';
+  const found = { time: TIME_IN_PREFIX.exec(prefix)?.[0], correlation_id: ID_IN_PREFIX.exec(prefix)?.[0] };
+  for (const [key, value] of Object.entries(found)) {
+    if (value && !entry.cells.has(pathTo(path, key))) entry.cells.set(pathTo(path, key), value);
+  }
+}
+
+function addText(entry: Entry, path: string, text: string, depth: number): void {
+  let words = '';
+  let from = 0;
+  // JSON inside a quoted value is escaped, and is read once its pair has been.
+  for (const { start, end, value, abridged } of /="\{\\"/.test(text) ? [] : literalsIn(text)) {
+    if (value === undefined || abridged) entry.damaged ||= mentionsCall(text.slice(start, end + 40));
+    else if (isObject(value) || asArray(value).some(isObject)) {
+      const key = /([\w.]{1,60})=$/.exec(text.slice(Math.max(from, start - 61), start))?.[1];
+      words += `${text.slice(from, start - (key ? key.length + 1 : 0))} `;
+      from = end;
+      add(entry, key ? pathTo(path, key) : path, value, depth + 1);
+    }
+  }
+  addWords(entry, path, words + text.slice(from), depth);
+}
+
+/** A logger may write its own fields into the request. They are taken out, and the rest is returned. */
+function addRequest(entry: Entry, path: string, body: JsonObject): JsonObject {
+  const isLoggers = ([key, value = null]: [string, Json | undefined]): boolean =>
+    /^(level|severity|msg|message|logger|pid|hostname)$/.test(key) ||
+    !REQUEST_FIELDS.has(fieldOf(key, value)) ||
+    /^(user|conversation)_?id$/i.test(key) ||
+    isResponseBody(value) ||
+    key === 'usage';
+  const fields = Object.entries(body);
+  const own = fields.filter(isLoggers);
+  addBody(entry, 'request', path, own.length ? Object.fromEntries(fields.filter((field) => !isLoggers(field))) : body);
+  return Object.fromEntries(own);
+}
+
+function add(entry: Entry, path: string, value: Json, depth: number): void {
+  if (isResponseBody(value) || (typeof value === 'string' && isStreamText(value))) {
+    addBody(entry, 'response', path, value);
+  } else if (isStreamEvent(value)) addBody(entry, 'event', path, value);
+  else if (isObject(value)) {
+    if (depth >= DEEPEST) return;
+    const fields = isRequestBody(value) ? addRequest(entry, path, value) : value;
+    for (const [key, inner = null] of Object.entries(fields)) add(entry, pathTo(path, key), inner, depth + 1);
+  } else if (asArray(value).some(isStreamEvent)) addBody(entry, 'response', path, value);
+  else {
+    if (path) entry.cells.set(path, value);
+    if (typeof value !== 'string' || depth >= DEEPEST || !/[{=]/.test(value)) return;
+    const whole = /^\s*[{["]/.test(value) ? parseJson(value) : undefined;
+    if (whole !== undefined) add(entry, path, whole, depth + 1);
+    // A prompt or an error may quote anything; only a logger's message is searched.
+    else if (!path || !fieldOf(path, value) || /^\s*(\{|\w+\()/.test(value)) addText(entry, path, value, depth);
+  }
+}
+
+export function entryOf(value: Json, where: string): Entry {
+  const entry: Entry = { where, cells: new Map(), bodies: {}, damaged: false };
+  add(entry, '', value, 0);
+  return entry;
+}

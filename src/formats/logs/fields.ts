@@ -1,0 +1,127 @@
+import type { Json } from '../../model/json.ts';
+import { textOfValue } from './messages.ts';
+import { isResponseId } from './shapes.ts';
+import type { TurnRow } from './turn-row.ts';
+
+export type Field = keyof TurnRow | 'request' | 'response' | 'url' | 'correlation_id';
+export type FieldKind = 'text' | 'verbatim' | 'count' | 'duration' | 'time' | 'flag' | 'body';
+
+interface FieldSpec {
+  readonly label: string;
+  readonly kind: FieldKind;
+  /** Column names that mean it, besides its own, in lower case and without punctuation. */
+  readonly names?: string;
+  /** Names that mean it only when the value fits. */
+  readonly ifFitting?: readonly [names: string, fits: (value: Json) => boolean];
+}
+
+const isNumeric = (value: Json): boolean => typeof value === 'number' || /^\d+$/.test(textOfValue(value));
+const isHttpStatus = (value: Json): boolean => /^\s*[1-5]\d\d(\.0)?( [A-Za-z ]+)?\s*$/.test(textOfValue(value));
+const isWords = (value: Json): boolean => Array.isArray(value) || (typeof value === 'string' && !isNumeric(value));
+const isSpanId = (value: Json): boolean => /^[\da-f]{16}$/.test(textOfValue(value));
+
+/** What a row can tell of a call. Where a name stands twice, the first field that fits takes it. */
+export const FIELDS: Readonly<Record<Field, FieldSpec>> = {
+  response_id: {
+    label: 'Response ID',
+    kind: 'text',
+    names: 'respid openairesponseid completionid newresponseid',
+    ifFitting: ['id response messageid', isResponseId],
+  },
+  previous_response_id: {
+    label: 'Parent response ID',
+    kind: 'verbatim',
+    names: 'prevresponseid prevrespid parentresponseid lastresponseid previousresponse previousid previd',
+    ifFitting: ['parentid parent previous prev', (value) => !isSpanId(value)],
+  },
+  conversation_id: { label: 'Conversation ID', kind: 'text', names: 'conversation convid conv openaiconversationid' },
+  time: {
+    label: 'Time',
+    kind: 'time',
+    names:
+      'timestamp ts startedat starttime start createdat created datetime date timeutc timestamputc asctime eventtime',
+  },
+  model: { label: 'Model', kind: 'text', names: 'modelname modelid deployment' },
+  session_id: { label: 'Session ID', kind: 'text', names: 'session threadid chatid' },
+  user_id: { label: 'User ID', kind: 'text', names: 'user userhash enduser customerid safetyidentifier' },
+  operation_id: { label: 'Operation ID', kind: 'text', names: 'opid idempotencykey' },
+  http_status: {
+    label: 'HTTP status',
+    kind: 'count',
+    names: 'statuscode httpcode httpstatuscode',
+    ifFitting: ['status responsestatus http code', isHttpStatus],
+  },
+  status: { label: 'Response status', kind: 'text', names: 'responsestatus outcome' },
+  error_code: { label: 'Error code', kind: 'text', names: 'errcode' },
+  error_message: { label: 'Error message', kind: 'text', names: 'error err errormsg errmessage exception' },
+  input_count: {
+    label: 'Items in the input',
+    kind: 'count',
+    names:
+      'inputitems inputitemcount inputitemscount numinputitems itemcount inputlength inputlen messagecount nummessages',
+  },
+  has_instructions: {
+    label: 'Instructions sent',
+    kind: 'flag',
+    names: 'instructions instructionssent sentinstructions instructionspresent instructionshash instructionslength',
+  },
+  store: { label: 'Stored', kind: 'flag', names: 'stored' },
+  input_tokens: {
+    label: 'Input tokens',
+    kind: 'count',
+    names: 'prompttokens tokensin intokens tokensinput usageinput',
+  },
+  cached_tokens: {
+    label: 'Cached tokens',
+    kind: 'count',
+    names: 'cachedinputtokens cachereadtokens cachereadinputtokens tokenscached usagecached',
+  },
+  cache_write_tokens: { label: 'Cache write tokens', kind: 'count', names: 'cachecreationinputtokens' },
+  output_tokens: {
+    label: 'Output tokens',
+    kind: 'count',
+    names: 'completiontokens tokensout outtokens tokensoutput usageoutput',
+  },
+  reasoning_tokens: { label: 'Reasoning tokens', kind: 'count' },
+  duration_ms: { label: 'Duration in ms', kind: 'duration', names: 'latencyms elapsedms responsetimems tookms' },
+  request_id: { label: 'Request ID', kind: 'text', names: 'reqid xrequestid openairequestid' },
+  correlation_id: { label: 'ID on both sides', kind: 'text', names: 'callid traceid awsrequestid' },
+  request: { label: 'Request body or prompt', kind: 'body', ifFitting: ['requestbody prompt messages input', isWords] },
+  response: {
+    label: 'Response body or answer',
+    kind: 'body',
+    ifFitting: ['responsebody response completion output answer', isWords],
+  },
+  url: {
+    label: 'URL',
+    kind: 'text',
+    ifFitting: ['url endpoint', (value) => /^(https?:\/)?\//.test(textOfValue(value))],
+  },
+  turn_log: { label: 'Turn log version', kind: 'count' },
+};
+
+export const FIELD_LIST = Object.keys(FIELDS) as Field[];
+export const isField = (name: string): name is Field => Object.hasOwn(FIELDS, name);
+
+/** "Response ID", `responseId` and `response_id` are one name. */
+export const plainName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+const MEANINGS = new Map<string, Array<{ field: Field; fits?: (value: Json) => boolean }>>();
+for (const field of FIELD_LIST) {
+  const { names = '', ifFitting, kind } = FIELDS[field];
+  const sure = kind === 'body' ? [] : [plainName(field), ...names.split(' ')];
+  for (const name of new Set([...sure, ...(ifFitting?.[0].split(' ') ?? [])])) {
+    const fits = sure.includes(name) ? undefined : ifFitting?.[1];
+    if (name) MEANINGS.set(name, [...(MEANINGS.get(name) ?? []), { field, fits }]);
+  }
+}
+
+/** The field that a column means. A dotted path is known by its end, such as `usage.input_tokens` or `error.code`. */
+export function fieldOf(column: string, value: Json): Field | undefined {
+  const path = column.split('.');
+  for (const name of [path.slice(-2).join(''), path.at(-1) ?? '']) {
+    const meaning = MEANINGS.get(plainName(name))?.find(({ fits }) => !fits || (value !== null && fits(value)));
+    if (meaning) return meaning.field;
+  }
+  return undefined;
+}

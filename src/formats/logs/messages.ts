@@ -1,0 +1,102 @@
+import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, parseJson } from '../../model/json.ts';
+
+export type Part =
+  | { kind: 'text' | 'reasoning'; text: string }
+  | { kind: 'call'; id: string | null; name: string | null; input: Json | undefined }
+  | { kind: 'result'; id: string | null; output: Json | undefined }
+  /** Kept as it is: an image, signed thinking, text with a cache marker. */
+  | { kind: 'other'; value: JsonObject };
+
+/** A message as tracing tools record it, whatever their dialect. */
+export interface Message {
+  role: string;
+  parts: Part[];
+  /** The source, where that is a Responses item already. */
+  item?: JsonObject;
+}
+
+const ROLES = new Map([
+  ['human', 'user'],
+  ['ai', 'assistant'],
+  ['model', 'assistant'],
+  ['function', 'tool'],
+  ...['user', 'assistant', 'system', 'developer', 'tool'].map((role) => [role, role] as const),
+]);
+const RESPONSES_ITEM = /^(reasoning|compaction|item_reference|\w+_call(_output)?|mcp_\w+)$/;
+
+/** Tools store JSON in strings, some twice over. */
+export function unpacked(value: Json | undefined): Json | undefined {
+  const inner = typeof value === 'string' && /^\s*[[{"]/.test(value) ? parseJson(value) : undefined;
+  return inner === undefined ? value : unpacked(inner);
+}
+
+export const textOfValue = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
+
+function callPart(value: Json | undefined): Part {
+  const call = asObject(value);
+  const target = asObject(call.function ?? call);
+  const id = asString(call.id ?? call.toolCallId);
+  const name = asString(target.name ?? call.toolName);
+  return { kind: 'call', id, name, input: target.arguments ?? target.input ?? target.args };
+}
+
+function partOf(value: Json): Part {
+  if (!isObject(value)) return { kind: 'text', text: textOfValue(value) };
+  const type = asString(value.type) ?? 'text';
+  if (/^tool[-_](call|use)$/.test(type) || value.function_call) return callPart(value.function_call ?? value);
+  if (/^tool[-_](result|call_response)$/.test(type) || value.function_response) {
+    const result = asObject(value.function_response ?? value);
+    const output = dig(result.output, 'value') ?? result.output ?? result.response ?? result.result ?? result.content;
+    return { kind: 'result', id: asString(result.tool_use_id ?? result.toolCallId ?? result.id), output };
+  }
+  const text = asString(value.text ?? value.content);
+  if (text !== null && type === 'reasoning') return { kind: 'reasoning', text };
+  return text !== null && /text$/.test(type) && !value.cache_control
+    ? { kind: 'text', text }
+    : { kind: 'other', value };
+}
+
+/** LangChain serialises a message as a call of its class, or as a type and its data. */
+function unwrapped(value: JsonObject): JsonObject {
+  if (!isObject(value.kwargs)) return isObject(value.data) ? { ...value.data, type: value.type } : value;
+  const type = textOfValue(asArray(value.id).at(-1)).replace(/Message(Chunk)?$/, '');
+  return { ...value.kwargs, type };
+}
+
+function messageOf(value: Json, defaultRole: string): Message | null {
+  if (!isObject(value)) return value === null ? null : { role: defaultRole, parts: [partOf(value)] };
+  if ('toolCallId' in value && !('role' in value)) return { role: 'assistant', parts: [callPart(value)] };
+  const type = asString(value.type) ?? '';
+  if (RESPONSES_ITEM.test(type) && type !== 'tool_call') return { role: 'assistant', parts: [], item: value };
+
+  const message = unwrapped(value);
+  const role = ROLES.get(textOfValue(message.role ?? message.type).toLowerCase());
+  if (!role) return type && defaultRole !== 'user' ? { role: defaultRole, parts: [partOf(value)] } : null;
+  const content = message.parts ?? message.content;
+  const callId = asString(message.tool_call_id);
+  const listed = (Array.isArray(content) ? content : [content ?? '']).map(partOf);
+  if (role === 'tool' && !listed.some((part) => part.kind === 'result')) {
+    return { role, parts: [{ kind: 'result', id: callId, output: content }] };
+  }
+  // LangChain keeps calls twice: parsed, and in `additional_kwargs` as the provider spelled them.
+  const calls = listed.some((part) => part.kind === 'call')
+    ? []
+    : asArray(dig(message, 'additional_kwargs', 'tool_calls') ?? message.tool_calls ?? message.toolCalls);
+  const parts = [...listed.filter((part) => part.kind !== 'text' || part.text), ...calls.map(callPart)];
+  return { role, parts, ...(type === 'message' && 'id' in value && { item: value }) };
+}
+
+/** The list of messages in whatever a tool wrapped it in. */
+function listIn(value: Json | undefined): Json[] {
+  if (!isObject(value)) return Array.isArray(value) ? value.flat() : value ? [value] : [];
+  const answer = asObject(asArray(value.choices ?? value.generations).flat()[0]);
+  const inner = value.messages ?? value.prompt ?? value.contents ?? answer.message ?? answer.text;
+  if (inner !== undefined) return [inner].flat(2);
+  return 'role' in value || 'type' in value ? [value] : [value.input ?? value.output ?? value.text ?? null].flat();
+}
+
+/** Reads OpenAI, Anthropic, Gemini, LangChain, AI SDK and OpenTelemetry messages, or plain text. */
+export function messagesOf(value: Json | undefined, defaultRole: 'user' | 'assistant' | 'system'): Message[] {
+  return listIn(value).flatMap((element) => messageOf(element, defaultRole) ?? []);
+}

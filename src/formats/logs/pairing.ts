@@ -1,0 +1,108 @@
+import { asObject, asString } from '../../model/json.ts';
+import { getOrAdd } from '../../model/lists.ts';
+import type { Reading } from '../format.ts';
+import { apiOfBodies, type Call, recordOf } from './call.ts';
+
+/** A call, or one side of it. */
+export interface Piece {
+  call: Call;
+  side: 'request' | 'response' | 'both';
+  /** The ID that a log puts on both sides. */
+  key?: string | null;
+  /** Too little is known of it to pair it by order. */
+  needsKey?: boolean;
+}
+
+const GUESSED = 'Request and response were paired by their order, which is a guess: no ID joins them.';
+/** How far back an answer looks for its request when order is all there is. */
+const LOOK_BACK = 50;
+
+function couldAnswer(response: Call, request: Call): boolean {
+  const [asked, answered] = [apiOfBodies(request), apiOfBodies(response)];
+  const [sent, echo] = [asObject(request.request), asObject(response.response)];
+  // Chat Completions and Messages requests can look alike, and an error could answer anything.
+  if (asked && answered && !echo.error && (asked === 'responses') !== (answered === 'responses')) return false;
+  if (!request.request || !('previous_response_id' in echo)) return true;
+  return asString(echo.previous_response_id) === asString(sent.previous_response_id);
+}
+
+const isBefore = (a: Call, b: Call): boolean => typeof a.time === 'number' && a.time < (b.time ?? a.time);
+
+/** Joins requests and responses that a file gives apart, and records the calls in the order of their requests. */
+export class Pairing {
+  readonly #reading: Reading;
+  /** What is not recorded yet, in the file's order. */
+  readonly #held = new Set<Piece>();
+  readonly #halvesByKey = new Map<string, Piece[]>();
+
+  constructor(reading: Reading) {
+    this.#reading = reading;
+  }
+
+  add(piece: Piece): void {
+    const whole = piece.side === 'both' ? piece : this.#joinByKey(piece);
+    this.#held.add(whole ?? piece);
+    // A call with a time finds its own place, so a long log is not held back.
+    if (whole && (typeof whole.call.time === 'number' || this.#held.size === 1)) this.#record(whole);
+  }
+
+  end(): void {
+    const halves = [...this.#held].filter((piece) => piece.side !== 'both' && !piece.needsKey);
+    // Log platforms export the newest line first.
+    const [first, last] = [halves[0], halves.at(-1)];
+    if (first && last && isBefore(last.call, first.call)) halves.reverse();
+    if (halves.every(({ call }) => call.time)) halves.sort((a, b) => (a.call.time ?? 0) - (b.call.time ?? 0));
+    this.#joinByOrder(halves);
+    for (const piece of this.#held) this.#record(piece);
+  }
+
+  #joinByKey(piece: Piece): Piece | undefined {
+    if (!piece.key) return undefined;
+    const waiting = getOrAdd(this.#halvesByKey, piece.key, () => []);
+    const other = waiting.at(-1);
+    const [request, response] = piece.side === 'request' ? [piece, other] : [other, piece];
+    const inOrder =
+      request === other ? !isBefore(piece.call, other?.call ?? piece.call) : !other || isBefore(piece.call, other.call);
+    if (!request || !response || other?.side === piece.side || !inOrder) {
+      waiting.push(piece);
+      return undefined;
+    }
+    waiting.pop();
+    if (!waiting.length) this.#halvesByKey.delete(piece.key);
+    this.#join(request, response, waiting.length > 0);
+    return request;
+  }
+
+  #joinByOrder(halves: Piece[]): void {
+    const open: Piece[] = [];
+    for (const [index, piece] of halves.entries()) {
+      if (piece.side === 'request') {
+        if (open.push(piece) > LOOK_BACK) open.shift();
+        continue;
+      }
+      const fitting = open.filter((request) => !(request.key && piece.key) && couldAnswer(piece.call, request.call));
+      // Several answers in a row belong to as many requests before them.
+      let run = 1;
+      while (run < fitting.length && halves[index + run]?.side === 'response') run++;
+      const request = fitting.at(-run);
+      if (!request) continue;
+      open.splice(open.indexOf(request), 1);
+      this.#join(request, piece, true);
+    }
+  }
+
+  #join(request: Piece, response: Piece, guessed: boolean): void {
+    const [asked, answered] = [request.call, response.call];
+    const waited = asked.time && answered.time ? answered.time - asked.time : null;
+    const notes = [...new Set([...(asked.notes ?? []), ...(answered.notes ?? []), ...(guessed ? [GUESSED] : [])])];
+    const { status, request_id = asked.request_id } = answered;
+    request.call = { duration_ms: waited, ...answered, ...asked, status, request_id, notes };
+    request.side = 'both';
+    this.#held.delete(response);
+  }
+
+  #record(piece: Piece): void {
+    this.#held.delete(piece);
+    this.#reading.record(recordOf(piece.call));
+  }
+}

@@ -1,0 +1,102 @@
+import { asString, type Json } from '../../model/json.ts';
+import { excerpt } from '../../model/wording.ts';
+import type { FieldMapping } from '../format.ts';
+import { type Call, sidesOf } from './call.ts';
+import { type Conventions, dayFirstIn, isBlank, pointGroupsIn, readCell, readTime } from './cells.ts';
+import type { Entry } from './entry.ts';
+import { FIELD_LIST, FIELDS, type Field, type FieldKind, plainName } from './fields.ts';
+import type { Columns } from './mapping.ts';
+import { textOfValue } from './messages.ts';
+
+/** An entry, and where its fields are. */
+export interface MappedEntry {
+  readonly entry: Entry;
+  readonly columns: Columns;
+}
+
+export type Values = Partial<Record<Field, Json>>;
+
+const EXPECTED: Partial<Record<FieldKind, string>> = {
+  count: 'a whole number',
+  duration: 'a duration in milliseconds',
+  time: 'a date and time, such as 2026-03-17T09:30:05Z',
+};
+
+/** Null for a blank cell, undefined where there is no column. */
+export function cellOf({ entry, columns }: MappedEntry, field: Field): Json | undefined {
+  const column = columns[field];
+  const value = column === undefined ? undefined : entry.cells.get(column);
+  if (value === undefined) return undefined;
+  // A parent ID of "undefined" is a fault that the client really sent.
+  if (field === 'previous_response_id') return asString(value)?.trim() === '' ? null : value;
+  if (isBlank(value) || (field === 'error_message' && /^(false|0)$/i.test(textOfValue(value)))) return null;
+  if (field !== 'time' || typeof value !== 'string' || /\d.*\d:\d\d.*[/.-]|[/.-].*\d:\d\d/.test(value)) return value;
+  // A spreadsheet may keep the date and the time of day apart.
+  const [date, clock] = ['date', 'time'].map((name) => [...entry.cells].find(([key]) => plainName(key) === name)?.[1]);
+  return date && clock ? `${date} ${clock}` : value;
+}
+
+/** Settles what could be read two ways by the rest of the file, and words what that leaves in doubt. */
+export function conventionsOf(rows: readonly MappedEntry[]): { conventions: Conventions; doubts: string[] } {
+  const cellsIn = (field: Field): Json[] =>
+    rows.map((row) => cellOf(row, field) ?? null).filter((cell) => cell !== null);
+  const doubts: string[] = [];
+  const times = cellsIn('time');
+  let dayFirst = times.map(dayFirstIn).find((verdict) => typeof verdict === 'boolean') ?? null;
+  const doubtfulDate = dayFirst === null && times.find((time) => dayFirstIn(time) === null);
+  if (doubtfulDate) {
+    const spanOf = (order: boolean): number => {
+      const sorted = times.flatMap((time) => readTime(time, order) ?? []).sort((a, b) => a - b);
+      return (sorted.at(-1) ?? 0) - (sorted[0] ?? 0);
+    };
+    dayFirst = spanOf(true) < spanOf(false);
+    const order = dayFirst ? 'day' : 'month';
+    doubts.push(
+      `In “${doubtfulDate}” either number could be the day. Dates were read ${order} first; write them as YYYY-MM-DD to be sure.`,
+    );
+  }
+  const numeric = FIELD_LIST.filter((field) => /count|duration/.test(FIELDS[field].kind));
+  const verdicts = numeric.flatMap((field) => cellsIn(field).map((value) => pointGroupsIn(value, FIELDS[field].kind)));
+  const pointGroups = verdicts.find((verdict) => typeof verdict === 'boolean') ?? null;
+  const doubtfulNumber =
+    pointGroups === null && cellsIn('duration_ms').find((value) => pointGroupsIn(value, 'duration') === null);
+  if (doubtfulNumber) {
+    doubts.push(`The point in the duration “${doubtfulNumber}” could group thousands. It was read as a decimal point.`);
+  }
+  return { conventions: { dayFirst, pointGroups }, doubts };
+}
+
+/** The filled fields of a row. A cell that is not of its field's kind is left unknown, and named in `faults`. */
+export function valuesOf(row: MappedEntry, conventions: Conventions): { values: Values; faults: string[] } {
+  const values: Values = {};
+  const faults: string[] = [];
+  for (const field of FIELD_LIST) {
+    const cell = cellOf(row, field) ?? null;
+    if (cell === null) continue;
+    const { kind } = FIELDS[field];
+    const value = readCell(cell, kind, conventions);
+    if (value !== undefined) values[field] = value;
+    else {
+      const expected = EXPECTED[kind] ?? 'text';
+      faults.push(
+        `“${excerpt(textOfValue(cell), 40)}” in ${row.columns[field]} is not ${expected}, so it was left unknown.`,
+      );
+    }
+  }
+  return { values, faults };
+}
+
+export function callOf({ entry, columns }: MappedEntry, values: Values, mapping: FieldMapping = {}): Call {
+  const { turn_log, correlation_id: _, request, response, ...fields } = values;
+  // `readCell` gave each field the type that its kind calls for.
+  const call: Call = { ...(fields as Partial<Call>), ...sidesOf(request, response), where: entry.where };
+  // Anthropic, whose column names these are, leaves cache reads and writes out of its input count.
+  if (/cache_?read_?input/i.test(columns.cached_tokens ?? '') && typeof call.input_tokens === 'number') {
+    call.input_tokens += (call.cached_tokens ?? 0) + (call.cache_write_tokens ?? 0);
+  }
+  // Many applications call their own chats conversations. Taken for the provider's, that would look like mixed state.
+  const { conversation_id: conversation, ...rest } = call;
+  if (!conversation || /^conv/i.test(conversation) || turn_log || mapping.conversation_id) return call;
+  const note = `${columns.conversation_id} does not start with conv_, so it was taken for the application's own session ID.`;
+  return { session_id: conversation, ...rest, notes: [note] };
+}

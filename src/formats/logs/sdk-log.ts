@@ -1,0 +1,124 @@
+import { asArray, asNumber, asObject, asString, dig, isObject, type JsonObject } from '../../model/json.ts';
+import { headersOf } from '../fields.ts';
+import type { LineFormat, LineReader, Reading } from '../format.ts';
+import { type Call, recordOf } from './call.ts';
+import { readTime } from './cells.ts';
+import { messageReader } from './lines.ts';
+import { type Literal, literalAt } from './literal.ts';
+import { textOfValue } from './messages.ts';
+import { isRequestBody, isResponseBody } from './shapes.ts';
+
+const NO_BODIES =
+  'This is an SDK debug log with no bodies: current OpenAI SDKs log only the method, status and size of a call. ' +
+  'Record the calls with the turnlens/fetch wrapper or through a proxy instead, or log each request and response as JSON.';
+const ABRIDGED =
+  'Node printed this call with [Array] and [Object] in place of its content, so only IDs and usage are known.';
+const NODE_LINE = /\[(log_\w+)\] (sending request|response start|response parsed|response error)[^{\n]*/;
+const PYTHON_REQUEST = /Request options: /;
+
+const literalAfter = (text: string, found: RegExpExecArray): Literal => literalAt(text, found.index + found[0].length);
+
+function timeIn(text: string): number | undefined {
+  const [stamp] = /\d{4}-\d\d-\d\d[T ][\d:.,]+Z?/.exec(text.slice(0, 80)) ?? [];
+  return stamp ? readTime(stamp, null) : undefined;
+}
+
+/** Node's printer cuts what is nested, which leaves what a turn log would hold. */
+function outlineOf(body: JsonObject): Partial<Call> {
+  return {
+    model: asString(body.model),
+    previous_response_id: asString(body.previous_response_id),
+    conversation_id: asString(body.conversation),
+    has_instructions: Boolean(body.instructions),
+    input_count: typeof body.input === 'string' ? 1 : asArray(body.input).length || null,
+    store: body.store === false ? false : null,
+    notes: [ABRIDGED],
+  };
+}
+
+function nodeAnswer({ status, headers, body, durationMs, message }: JsonObject, abridged: boolean): Partial<Call> {
+  const seen: Partial<Call> = { http_status: asNumber(status), duration_ms: asNumber(durationMs) };
+  if (headers) seen.responseHeaders = headersOf(headers);
+  if (typeof message === 'string') seen.error_message = message;
+  if (!isResponseBody(body)) return seen;
+  if (!abridged) return { ...seen, response: body };
+  const usage = asObject(body.usage);
+  return {
+    ...seen,
+    response_id: asString(body.id),
+    status: asString(body.status),
+    input_tokens: asNumber(usage.input_tokens ?? usage.prompt_tokens),
+    output_tokens: asNumber(usage.output_tokens ?? usage.completion_tokens),
+  };
+}
+
+function openSdkLog(reading: Reading): LineReader {
+  const calls = new Map<string, Call>();
+  let latest: Call | undefined;
+
+  const readNode = (found: RegExpExecArray, text: string, where: string): void => {
+    const [, id = '', step] = found;
+    const { value, abridged } = literalAfter(text, found);
+    const call = calls.get(id);
+    const body = dig(value, 'options', 'body');
+    if (!isObject(value)) {
+      if (call || step === 'sending request') reading.skip(where, 'The logged object is damaged or cut off.');
+    } else if (call) Object.assign(call, nodeAnswer(value, abridged));
+    else if (isObject(body) && (isRequestBody(body) || 'model' in body)) {
+      const sent = { where, time: timeIn(text), url: asString(value.url), requestHeaders: headersOf(value.headers) };
+      calls.set(id, {
+        ...sent,
+        method: asString(value.method) ?? 'POST',
+        ...(abridged ? outlineOf(body) : { request: body }),
+      });
+    }
+  };
+
+  // Python's lines carry no ID, so each belongs to the request before it.
+  const readPython = (text: string, where: string): void => {
+    const options = PYTHON_REQUEST.exec(text);
+    const answer = /HTTP Response: \w+ (\S+) "(\d+)[^"]*" /.exec(text);
+    if (options) {
+      const { value } = literalAfter(text, options);
+      const { url, method, json_data: request } = asObject(value);
+      if (!value) reading.skip(where, 'The logged request is damaged or cut off.');
+      const notes = ['The Python SDK does not log response bodies. The status was matched by order.'];
+      latest = request
+        ? { where, time: timeIn(text), url: asString(url), method: textOfValue(method), request, notes }
+        : undefined;
+      if (latest) calls.set(where, latest);
+    } else if (answer && latest) {
+      const { value } = literalAfter(text, answer);
+      const pairs = asArray(value).map((pair) => ({ name: asArray(pair)[0], value: asArray(pair)[1] }));
+      Object.assign(latest, {
+        url: answer[1],
+        http_status: Number(answer[2]),
+        responseHeaders: headersOf(pairs.length ? pairs : value),
+      });
+    }
+  };
+
+  return messageReader(
+    (text, where) => {
+      const found = NODE_LINE.exec(text.slice(0, 400));
+      if (found) readNode(found, text, where);
+      else readPython(text, where);
+    },
+    () => {
+      reading.explain(NO_BODIES);
+      for (const call of calls.values()) {
+        // A bare 200 says that a stream began, not that it ended.
+        const isAnswered = call.response || call.response_id || (call.http_status ?? 0) >= 400;
+        reading.record({ ...recordOf(call), ...(!isAnswered && { responseBody: undefined }) });
+      }
+    },
+  );
+}
+
+export const sdkLog: LineFormat = {
+  kind: 'lines',
+  name: 'SDK debug log',
+  recognises: (head) =>
+    /^[^{\n]{0,200}(\[log_\w+\] sending request|(openai|anthropic)\._base_client|Request options: \{)/m.test(head),
+  open: openSdkLog,
+};

@@ -1,0 +1,39 @@
+import { apiOfRequest, apiOfResponse } from '../../model/detect.ts';
+import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import type { Api } from '../../model/record.ts';
+import { textOfValue } from './messages.ts';
+
+/** A log row may name a model and a parent too, so a body must also hold a prompt. */
+export function isRequestBody(value: Json | undefined): value is JsonObject {
+  const prompt = asObject(value).input ?? asObject(value).messages;
+  const isCount = typeof prompt === 'string' && /^\d+$/.test(prompt);
+  return (Array.isArray(prompt) || (typeof prompt === 'string' && !isCount)) && apiOfRequest(value) !== null;
+}
+
+/** The API of an answer that is only an error, where its shape is a provider's own. */
+export function apiOfError(value: Json | undefined): Api | null {
+  const { error, type } = asObject(value);
+  if (!isObject(error) || typeof error.message !== 'string') return null;
+  if (type === 'error' && typeof error.type === 'string') return 'status' in asObject(value) ? 'responses' : 'messages';
+  if (!('param' in error) || Object.keys(asObject(value)).length > 1) return null;
+  return /^messages/.test(textOfValue(error.param)) ? 'chat' : 'responses';
+}
+
+export function isStreamEvent(value: Json | undefined): value is JsonObject {
+  const { object, type, choices } = asObject(value);
+  const isChunk = Array.isArray(choices) && choices.every((choice) => 'delta' in asObject(choice));
+  const isEvent = object === undefined && typeof type === 'string' && !/^(message|response\.create)$/.test(type);
+  return (isChunk || isEvent) && apiOfResponse(value) !== null;
+}
+
+export const isResponseBody = (value: Json | undefined): value is JsonObject =>
+  !isStreamEvent(value) && !isRequestBody(value) && (apiOfResponse(value) ?? apiOfError(value)) !== null;
+
+export const isStreamText = (text: string): boolean => /^\s*(event: ?[\w.]+\s+)?data: ?\{/.test(text);
+
+export const isResponseId = (value: Json | undefined): boolean =>
+  typeof value === 'string' && /^\s*(resp_|msg_|chatcmpl-)/.test(value);
+
+/** For text that could not be parsed: whether it began as the body of a model call. */
+export const mentionsCall = (text: string): boolean =>
+  /\b(model|previous_response_id|response_id)\\?["']?\s?[:=]|\bmessages\\?["']?\s?[:=]\s?\[|["']resp_/.test(text);

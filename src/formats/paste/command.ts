@@ -1,0 +1,27 @@
+import { type Json, parseJson } from '../../model/json.ts';
+import type { Call } from '../logs/call.ts';
+import { literalAt } from '../logs/literal.ts';
+
+/** What one pasted command or message gave, and where in the text it ended. */
+export interface Pasted {
+  readonly end: number;
+  readonly side: 'request' | 'response';
+  readonly call?: Omit<Call, 'where'>;
+  /** Why there is no call. */
+  readonly fault?: string;
+}
+
+/** A body as JSON, in any spelling. What cannot be read stays text, and is reported as that. */
+export function bodyIn(text: string): Json {
+  const value = parseJson(text);
+  if (value !== undefined) return value;
+  const literal = literalAt(text, 0);
+  return literal.value && !literal.abridged && !text.slice(literal.end).trim() ? literal.value : text;
+}
+
+/** The matches of a sticky pattern, one after another from `start`, until it no longer fits. */
+export function* tokensFrom(text: string, start: number, pattern: RegExp): Generator<RegExpExecArray> {
+  const tokens = new RegExp(pattern);
+  tokens.lastIndex = start;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) yield token;
+}

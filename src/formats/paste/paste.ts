@@ -1,0 +1,124 @@
+import { asArray, asObject, isObject, type Json } from '../../model/json.ts';
+import { excerpt } from '../../model/wording.ts';
+import type { Reading } from '../format.ts';
+import type { Call } from '../logs/call.ts';
+import { entryOf } from '../logs/entry.ts';
+import { LITERAL_START, literalAt } from '../logs/literal.ts';
+import { textOfValue } from '../logs/messages.ts';
+import { Pairing, type Piece } from '../logs/pairing.ts';
+import { isRequestBody, isResponseBody, isStreamEvent, mentionsCall } from '../logs/shapes.ts';
+import type { Pasted } from './command.ts';
+import { readCurl } from './curl.ts';
+import { readFetch } from './fetch.ts';
+import { readHttpHead } from './http.ts';
+import { readPowerShell } from './powershell.ts';
+import { readStream } from './sse.ts';
+
+interface PasteKind {
+  readonly name: string;
+  /** Where one begins. It has no groups that capture. */
+  readonly start: RegExp;
+  read(text: string, start: number): Pasted;
+}
+
+export const PASTE_KINDS: readonly PasteKind[] = [
+  {
+    name: 'cURL command',
+    start: /curl(?<=(?:^|[$%>;&`:])[^\S\n]{0,20}curl)(?:\.exe)?(?=[^\S\n]+(?:[-'"^\\$]|http|localhost))/m,
+    read: readCurl,
+  },
+  { name: 'PowerShell command', start: /Invoke-(?:WebRequest|RestMethod)(?= +[-`])/, read: readPowerShell },
+  { name: 'fetch call', start: /\bfetch\((?=\s{0,20}["'`])/, read: readFetch },
+  {
+    name: 'Raw HTTP',
+    start: /^(?:[<>] )?(?:(?:GET|POST|DELETE) +(?:\/|http)\S*(?: HTTP\/[\d.]+)? *$|HTTP\/[\d.]+ \d{3}\b)/m,
+    read: readHttpHead,
+  },
+  { name: 'Event stream', start: /^ {0,8}(?:event: ?[\w.]+ *$|data: ?\{ ?")/m, read: readStream },
+];
+
+const NEXT_PIECE = [...PASTE_KINDS.map(({ start }) => `(${start.source})`), LITERAL_START.source].join('|');
+
+/** The requests and responses of one paste, in order. */
+class Pieces {
+  readonly list: Piece[] = [];
+
+  add(side: Pasted['side'], call: Call): void {
+    const last = this.list.at(-1);
+    // A body belongs to the headers before it, and `curl -v` repeats the command's request as headers.
+    const isBodyOfLast = last?.call.method && last.call[side] === undefined && !call.method && !last.call.events;
+    const isEcho = side === 'request' && call.request === undefined && last?.call.url?.endsWith(pathIn(call.url));
+    if (last?.side === side && isBodyOfLast) last.call = { ...call, ...last.call, notes: call.notes };
+    else if (last?.side === side && isEcho && call.requestHeaders?.host) last.call = { ...call, ...last.call };
+    else this.list.push({ side, call });
+  }
+
+  /** `curl -v` prints an answer under its own request, so that pairing is no guess. */
+  joinLastTwo(): void {
+    for (const piece of this.list.slice(-2)) piece.key = `${this.list.length}`;
+  }
+
+  addValue(value: Json, where: string): void {
+    const last = this.list.at(-1);
+    const awaited = last?.call.method && last.side !== 'both' && last.call[last.side] === undefined ? last.side : null;
+    if (isRequestBody(value)) this.add('request', { where, request: value });
+    else if (isResponseBody(value)) this.add('response', { where, response: value });
+    else if (isStreamEvent(value) && last?.call.events && !/created|message_start/.test(textOfValue(value.type))) {
+      last.call.events.push(value);
+    } else if (isStreamEvent(value)) this.add('response', { where, events: [value] });
+    else if (awaited && isObject(value)) this.add(awaited, { where, [awaited]: value });
+    else if (Array.isArray(value)) for (const element of value.filter(isObject)) this.addValue(element, where);
+    else {
+      const { cells, bodies } = entryOf(value, where);
+      for (const side of ['request', 'response'] as const) {
+        if (bodies[side]) this.add(side, { where, [side]: cells.get(bodies[side]) });
+      }
+    }
+  }
+}
+
+const pathIn = (url: Call['url']): string => url?.replace(/^\w+:\/\/[^/]*/, '') ?? '';
+
+/** Whether a value is a body, or a list of them, and not a row that holds one. */
+export const isBare = (value: Json | undefined): boolean =>
+  [value, asArray(value)[0]].some(
+    (each) => isRequestBody(each) || isResponseBody(each) || isStreamEvent(asObject(each)),
+  );
+
+/** Reads commands, raw HTTP, streams and bare bodies, in any mix and with any prose between them. */
+export function readPaste(pasted: string, reading: Reading): void {
+  const text = pasted.replace(/\r\n?/g, '\n');
+  const pieces = new Pieces();
+  const starts = new RegExp(NEXT_PIECE, 'gm');
+  const lineEnds = text.matchAll(/\n|$/g);
+  let [line, lineEnd] = [0, -1];
+  for (let found = starts.exec(text); found; found = starts.exec(text)) {
+    for (; lineEnd < found.index; line++) lineEnd = lineEnds.next().value?.index ?? text.length;
+    const where = `line ${line}`;
+    const kind = PASTE_KINDS[found.slice(1).findIndex(Boolean)];
+    if (kind) {
+      const { end, side, call, fault } = kind.read(text, found.index);
+      if (call) pieces.add(side, { ...call, where });
+      if (call && found[0].startsWith('< ')) pieces.joinLastTwo();
+      if (fault) reading.skip(where, fault);
+      starts.lastIndex = Math.max(end, starts.lastIndex);
+      continue;
+    }
+    const { start, end, value, abridged } = literalAt(text, found.index);
+    starts.lastIndex = end;
+    if (value !== undefined && !abridged) pieces.addValue(value, where);
+    else if (mentionsCall(text.slice(start, end + 40))) reading.skip(where, faultIn(text, end, abridged));
+  }
+  const pairing = new Pairing(reading);
+  for (const piece of pieces.list) pairing.add(piece);
+  pairing.end();
+}
+
+function faultIn(text: string, at: number, abridged: boolean): string {
+  if (abridged)
+    return 'The body was printed with [Array] or [Object] in place of its content. Print it with JSON.stringify.';
+  if (/[“”]/.test(text.charAt(at))) return 'The body has curly quotes where JSON needs straight ones.';
+  if (!text.slice(at).trim()) return 'The body is cut off.';
+  const near = excerpt(text.slice(Math.max(0, at - 24), at + 24));
+  return `The body is cut off, or is not plain data, near “${near}”. Variables and calls in pasted code are never run.`;
+}

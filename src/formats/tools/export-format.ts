@@ -1,0 +1,57 @@
+import { asArray, asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import type { Row, RowFormat } from '../format.ts';
+import { type Call, recordOf } from '../logs/call.ts';
+import { unpacked } from '../logs/messages.ts';
+
+export interface ObjectRow {
+  readonly row: JsonObject;
+  readonly where: string;
+}
+
+/** A field that holds an object, inline or as JSON in a string. */
+export const objectIn = (value: Json | undefined): JsonObject => asObject(unpacked(value));
+
+/** An ID, which an export may write as a number or leave empty. */
+export const idOf = (value: Json | undefined): string | null =>
+  typeof value === 'number' || (typeof value === 'string' && value) ? `${value}` : null;
+
+export const between = (start: number | null, end: number | null): number | null =>
+  start === null || end === null ? null : end - start;
+
+/** The objects in a document's lists of these names, or else the value itself. */
+export function objectsIn({ value, where }: Row, lists: readonly string[]): ObjectRow[] {
+  if (!isObject(value)) return [];
+  const listed = lists.flatMap((name) =>
+    asArray(value[name]).map((row, index) => ({ row: asObject(row), where: `${name} ${index + 1}` })),
+  );
+  return listed.length ? listed : [{ row: value, where }];
+}
+
+interface ExportLayout {
+  readonly name: string;
+  /** Where the rows are when the export is one document. */
+  readonly lists?: readonly string[];
+  readonly bodies?: readonly string[];
+  isOurs(row: JsonObject): boolean;
+  /** Null for a row that is no model call. */
+  callOf(row: JsonObject): Omit<Call, 'where'> | null;
+}
+
+/** A tool's export in which each call has one row. */
+export function exportFormat({ name, lists = [], bodies, isOurs, callOf }: ExportLayout): RowFormat {
+  return {
+    kind: 'rows',
+    name,
+    bodies,
+    recognises: ({ rows }) => rows.some((outer) => objectsIn(outer, lists).some(({ row }) => isOurs(row))),
+    open: (reading) => ({
+      row(outer) {
+        for (const { row, where } of objectsIn(outer, lists)) {
+          if (!isOurs(row)) reading.skip(where, `It is not a row of this ${name}.`);
+          const call = isOurs(row) ? callOf(row) : null;
+          if (call) reading.record(recordOf({ ...call, where }));
+        }
+      },
+    }),
+  };
+}

@@ -1,0 +1,31 @@
+import { asObject, asString, dig, isObject } from '../../model/json.ts';
+import { bodyOf, headersOf, numberOf, timeOf } from '../fields.ts';
+import type { RowFormat } from '../format.ts';
+import { exportFormat, idOf } from './export-format.ts';
+import { countsIn } from './usage.ts';
+
+const lharLines = exportFormat({
+  name: 'context-lens LHAR',
+  isOurs: (row) =>
+    (row.type === 'session' && 'trace_id' in row && 'tool' in row) || (isObject(row.gen_ai) && isObject(row.http)),
+  callOf(row) {
+    if (row.type === 'session') return null;
+    const [http, raw] = [asObject(row.http), asObject(row.raw)];
+    return {
+      time: timeOf(row.timestamp),
+      duration_ms: numberOf(dig(row, 'timings', 'total_ms')),
+      url: asString(http.url),
+      model: asString(dig(row, 'gen_ai', 'request', 'model')),
+      session_id: idOf(row.trace_id),
+      http_status: numberOf(http.status_code),
+      requestHeaders: headersOf(http.request_headers),
+      responseHeaders: headersOf(http.response_headers),
+      request: bodyOf(raw.request_body),
+      response: bodyOf(raw.response_body),
+      ...countsIn({ ...asObject(dig(row, 'gen_ai', 'usage')), ...asObject(row.usage_ext) }),
+      notes: raw.request_body ? [] : ['context-lens keeps bodies only when its privacy level is “full”.'],
+    };
+  },
+});
+
+export const LHAR_FORMATS: readonly RowFormat[] = [{ ...lharLines, within: 'lhar.entries' }, lharLines];

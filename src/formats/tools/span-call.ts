@@ -1,0 +1,132 @@
+import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import { getOrAdd } from '../../model/lists.ts';
+import { type Call, sidesOf } from '../logs/call.ts';
+import { textOfValue, unpacked } from '../logs/messages.ts';
+import { between, idOf, objectIn } from './export-format.ts';
+import type { Span } from './spans.ts';
+import { countsIn } from './usage.ts';
+
+const MENDED_IDS =
+  'The trace names tool calls by item ID and their results by call ID, so the two were matched by order.';
+
+/** The attributes under a prefix, without it. */
+function under(attributes: JsonObject, prefix: string): JsonObject {
+  const entries = Object.entries(attributes).filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(entries.map(([key, value]) => [key.slice(prefix.length), value]));
+}
+
+/** A list that was flattened into `prefix.N.name` attributes, in the order of N. */
+function indexed(attributes: JsonObject, prefix: string): JsonObject[] {
+  const elements = new Map<number, Array<[string, Json | undefined]>>();
+  for (const [key, value] of Object.entries(under(attributes, `${prefix}.`))) {
+    const [, index, name] = /^(\d+)\.(?:message\.|message_content\.|tool_call\.|tool\.)?(.+)$/.exec(key) ?? [];
+    if (name) getOrAdd(elements, Number(index), () => []).push([name, value]);
+  }
+  return [...elements].sort(([a], [b]) => a - b).map(([, fields]) => Object.fromEntries(fields));
+}
+
+function indexedMessages(attributes: JsonObject, prefixes: string[], role: string): Json[] | undefined {
+  const messages = prefixes
+    .flatMap((prefix) => indexed(attributes, prefix))
+    .map((message) => {
+      const parts = indexed(message, 'contents');
+      const listed = asArray(unpacked(message.content));
+      const isParts = listed.length > 0 && listed.every((part) => isObject(part) && 'type' in part);
+      const calls = indexed(message, 'tool_calls').map((call) => ({ ...call, ...under(call, 'function.') }));
+      const content = parts.length ? parts : isParts ? listed : message.content;
+      return { role: message.role ?? role, content, tool_call_id: message.tool_call_id, tool_calls: calls };
+    });
+  return messages.length ? messages : undefined;
+}
+
+function toolsIn(attributes: JsonObject): Json[] {
+  const listed = asArray(unpacked(attributes['gen_ai.tool.definitions'] ?? attributes['ai.prompt.tools']));
+  const schemas = indexed(attributes, 'llm.tools').map((tool) => tool.json_schema ?? null);
+  return [listed, schemas, indexed(attributes, 'llm.request.functions')].find((tools) => tools.length) ?? [];
+}
+
+/** What a span's attributes add to messages that are known already. */
+export function hintsIn(attributes: JsonObject): Partial<Call> {
+  return {
+    response_id: idOf(attributes['gen_ai.response.id'] ?? attributes['ai.response.id']),
+    previous_response_id: idOf(
+      attributes['gen_ai.request.previous_response_id'] ?? attributes['gen_ai.request.previous_response.id'],
+    ),
+    system: unpacked(attributes['gen_ai.system_instructions']),
+    tools: toolsIn(attributes),
+  };
+}
+
+/** One instrumentation replays a call under its item ID, `fc_…`, which no result refers to. Undefined for others. */
+function withMendedIds(prompt: Json | undefined): Json[] | undefined {
+  const partsOf = (message: Json): JsonObject[] => asArray(dig(message, 'parts')).map(asObject);
+  const hasItemId = ({ id }: JsonObject): boolean => textOfValue(id).startsWith('fc_');
+  const parts = asArray(prompt).flatMap(partsOf);
+  const calls = parts.filter(({ type }) => type === 'tool_call');
+  const results = parts.filter(({ type }) => type === 'tool_call_response');
+  if (!calls.some(hasItemId) || results.some(hasItemId) || calls.length !== results.length) return undefined;
+  const callIds = new Map(calls.map((call, index) => [call, results[index]?.id]));
+  const mend = (part: JsonObject): JsonObject => (callIds.has(part) ? { ...part, id: callIds.get(part) } : part);
+  return asArray(prompt).map((message) => ({ ...asObject(message), parts: partsOf(message).map(mend) }));
+}
+
+function aiSdkAnswer(attributes: JsonObject): Json | undefined {
+  const [content, calls] = [attributes['ai.response.text'], unpacked(attributes['ai.response.toolCalls'])];
+  return content || calls ? { role: 'assistant', content, tool_calls: calls } : undefined;
+}
+
+function contentIn(attributes: JsonObject): Partial<Call> {
+  // OpenInference may hold the real bodies, or Responses items, beside its own flattened messages.
+  const raw = sidesOf(attributes['input.value'], attributes['output.value']);
+  const items = dig(raw.response, 'object') === 'response' && Array.isArray(raw.prompt) ? raw.prompt : undefined;
+  const stated = unpacked(
+    attributes['gen_ai.input.messages'] ?? attributes['ai.prompt.messages'] ?? attributes['gen_ai.prompt'],
+  );
+  const mended = withMendedIds(stated);
+  return {
+    ...raw,
+    prompt:
+      items ??
+      mended ??
+      stated ??
+      indexedMessages(attributes, ['gen_ai.prompt', 'llm.input_messages'], 'user') ??
+      raw.prompt,
+    answer:
+      unpacked(attributes['gen_ai.output.messages'] ?? attributes['gen_ai.completion']) ??
+      indexedMessages(attributes, ['gen_ai.completion', 'llm.output_messages'], 'assistant') ??
+      aiSdkAnswer(attributes) ??
+      raw.answer,
+    notes: mended ? [MENDED_IDS] : [],
+  };
+}
+
+const modelIn = (attributes: JsonObject): string | null =>
+  asString(attributes['gen_ai.request.model'] ?? attributes['llm.model_name'] ?? attributes['gen_ai.response.model']);
+
+export function isModelSpan({ attributes }: Span): boolean {
+  const kind =
+    attributes['openinference.span.kind'] ?? attributes['gen_ai.operation.name'] ?? attributes['llm.request.type'];
+  return kind
+    ? /^(llm|chat|generate_content|(text_)?completion|responses?)$/i.test(textOfValue(kind))
+    : modelIn(attributes) !== null;
+}
+
+/** Reads the current GenAI attributes, their older indexed form, OpenInference and the AI SDK's. */
+export function callOfSpan({ where, start, end, attributes, error }: Span): Call {
+  const usage = ['ai.usage.', 'llm.usage.', 'llm.token_count.', 'gen_ai.usage.'].map((prefix) =>
+    under(attributes, prefix),
+  );
+  return {
+    ...hintsIn(attributes),
+    ...contentIn(attributes),
+    where,
+    time: start,
+    duration_ms: between(start, end),
+    model: modelIn(attributes),
+    settings: { ...under(attributes, 'gen_ai.request.'), ...objectIn(attributes['llm.invocation_parameters']) },
+    session_id: idOf(attributes['gen_ai.conversation.id'] ?? attributes['session.id']),
+    user_id: idOf(attributes['user.id'] ?? attributes['enduser.id']),
+    error_message: error,
+    ...countsIn(Object.assign({}, ...usage)),
+  };
+}

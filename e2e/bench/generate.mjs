@@ -15,6 +15,8 @@ const message = (role, text) => ({
 
 const timeOf = (call) => new Date(Date.UTC(2026, 0, 1) + call * SECONDS_APART * 1000).toISOString();
 
+const cachedPart = (tokens) => (tokens < 1024 ? 0 : tokens - (tokens % 128));
+
 function responseOf(id, output, input, cached) {
   const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: 80 };
   return { id, object: 'response', status: 'completed', model: 'gpt-5', output, usage };
@@ -64,7 +66,7 @@ export function* agentCalls({ drift = false, inputFirst = false } = {}) {
 
     const result = { type: 'function_call_output', call_id: callId, output: prose.code(800 + prose.below(2400)) };
     thread.input = [...thread.input, ...output, result];
-    thread.cached = drift ? 0 : tokens - (tokens % 128);
+    thread.cached = drift ? 0 : cachedPart(tokens);
     if (++thread.turns === TURNS_PER_THREAD) threads[slot] = newThread();
   }
 }
@@ -81,7 +83,8 @@ export function* smallCalls(shape, count) {
     const body = { model: 'gpt-5', instructions, input: [message('user', `Ticket ${call}: ${prose.text(40)}`)] };
     if (parent >= 0) body.previous_response_id = idOf(parent);
     const tokens = 120 + (shape === 'chain' ? call : parent + 1) * 40;
-    const response = responseOf(idOf(call), [message('assistant', `On ${call}: ${prose.text(60)}`)], tokens, 0);
+    const output = [message('assistant', `On ${call}: ${prose.text(60)}`)];
+    const response = responseOf(idOf(call), output, tokens, cachedPart(tokens - 40));
     yield { body, answer: JSON.stringify(response) };
   }
 }

@@ -26,8 +26,11 @@ export class PastLimit extends UnreadableInput {
 function valueExceeds(value: Json | undefined, room: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (room === 0) return true;
-  if (Array.isArray(value)) return value.some((element) => valueExceeds(element, room - 1));
-  for (const key in value) if (valueExceeds(value[key], room - 1)) return true;
+  if (Array.isArray(value)) {
+    for (const element of value) if (valueExceeds(element, room - 1)) return true;
+  } else {
+    for (const key in value) if (typeof value[key] === 'object' && valueExceeds(value[key], room - 1)) return true;
+  }
   return false;
 }
 

@@ -76,13 +76,14 @@ export class CaptureBuilder {
     const method = record.method.toUpperCase();
     const edit = readConversationEdit(this.#pool, record, method);
     const poll = readPoll(this.#pool, record, method);
+    const source = Math.max(0, this.#sources.length - 1);
     if (edit) {
       this.#lastTime = record.startedAt ?? this.#lastTime;
-      this.#events.push({ time: this.#lastTime, edit });
+      this.#events.push({ time: this.#lastTime, edit: { ...edit, source } });
     } else if (poll) {
       if (!this.#polls.has(poll.responseId)) this.#polls.set(poll.responseId, poll);
     } else if (method === 'POST') {
-      const exchange = readExchange(this.#pool, record, Math.max(0, this.#sources.length - 1));
+      const exchange = readExchange(this.#pool, record, source);
       if (exchange) this.#place(exchange);
     }
   }

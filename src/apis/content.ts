@@ -1,5 +1,14 @@
 import type { Block, Role } from '../model/item.ts';
-import { asObject, asString, canonicalJson, isObject, type Json, type JsonObject, omit } from '../model/json.ts';
+import {
+  asObject,
+  asString,
+  canonicalJson,
+  isObject,
+  type Json,
+  type JsonObject,
+  matches,
+  omit,
+} from '../model/json.ts';
 import type { BlockDraft } from '../model/pool.ts';
 
 const MARKER_FIELDS = ['cache_control', 'prompt_cache_breakpoint'];
@@ -50,7 +59,7 @@ export function contentBlocks(content: Json | undefined, role: Role, readPart = 
 
 /** A tool's result, which stays one block however many parts it has. */
 export function resultContent(content: Json | undefined): Pick<Block, 'text' | 'opaque' | 'marker'> {
-  if (!Array.isArray(content) && !MEDIA_TYPE.test(`${asObject(content).type}`)) {
+  if (!Array.isArray(content) && !matches(MEDIA_TYPE, asObject(content).type)) {
     return { text: asText(content), opaque: null, marker: null };
   }
   const parts = contentBlocks(content, 'tool');

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type Json, type JsonObject, omit } from '../model/json.ts';
+import { asArray, asObject, asString, type Json, type JsonObject, matches, omit } from '../model/json.ts';
 import type { BlockDraft } from '../model/pool.ts';
 import { asText, contentBlocks, resultContent, roleOf, visibleJson } from './content.ts';
 
@@ -10,7 +10,7 @@ const partsText = (parts: Json | undefined): string[] =>
 
 function runsOnClient(item: JsonObject, callType: string): boolean {
   if (item.execution !== undefined) return item.execution === 'client';
-  const inContainer = /^container/.test(`${asObject(item.environment).type}`);
+  const inContainer = matches(/^container/, asObject(item.environment).type);
   return CLIENT_CALL.test(callType) && !inContainer;
 }
 

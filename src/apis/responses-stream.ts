@@ -1,8 +1,8 @@
-import { asArray, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import { asArray, asNumber, asObject, asString, isObject, type Json, type JsonObject, matches } from '../model/json.ts';
 import { type Assembled, inIndexOrder, joined } from './stream.ts';
 
 export const isClosingEvent = (event: JsonObject): boolean =>
-  /^response\.(completed|incomplete|failed|done)$/.test(`${event.type}`);
+  matches(/^response\.(completed|incomplete|failed|done)$/, event.type);
 
 /** The items that were begun and never finished, as far as their deltas go. */
 function unfinishedItems(events: readonly JsonObject[]): Map<number, JsonObject> {

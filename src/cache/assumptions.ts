@@ -1,10 +1,13 @@
+import type { Exchange } from '../model/exchange.ts';
 import type { Prompt } from './prompt.ts';
 
 const FIRST_PARTY = /(^|\.)(openai\.com|chatgpt\.com|openai\.azure\.com|anthropic\.com)$/;
 
+export const isMakersHost = ({ scope }: Exchange): boolean => FIRST_PARTY.test(scope.host ?? '');
+
 export function assumptionsFor({ family, exchange, link }: Prompt): string[] {
   const { scope, fidelity, request, simulated } = exchange;
-  const isOtherHost = scope.host !== null && !simulated && !FIRST_PARTY.test(scope.host);
+  const isOtherHost = scope.host !== null && !simulated && !isMakersHost(exchange);
   const isStateful = !!(request?.parentId || request?.conversationId);
   return [
     family.assumption,

@@ -68,7 +68,6 @@ class CacheModel {
       assumptions: assumptionsFor(prompt),
       expected: { input: predicted.size, cached: reads.cached, written: reads.written },
       anchored: predicted.anchored,
-      estimatedTokens: prompt.estimate,
       historyTokens: prompt.history.prefix.tokens,
       baseline: baseline?.index ?? null,
       ...comparison,

@@ -24,11 +24,18 @@ function staleness(idleMs: number, lifetime: Lifetime): Reads['stale'] {
   return idleMs > lifetime.surelyMs ? { idleMs, lifetime } : null;
 }
 
+/** The provider may also have cached the answer that it wrote, so a prompt that carries it can read into it. */
+function reachInto(other: SizedPrompt, prompt: SizedPrompt): number {
+  const shared = providerTokens(other, sharedTokens(prompt, other));
+  const carriesAnswer = other.index === prompt.link.parent && shared >= other.size;
+  return Math.min(prompt.size, shared + (carriesAnswer ? (usageOf(other.exchange)?.output ?? 0) : 0));
+}
+
 /** A best-effort cache can serve any prefix that an earlier prompt had. */
 export function prefixReads(prompt: SizedPrompt, earlier: readonly SizedPrompt[]): Reads {
   const offers = earlier
     .map((other) => ({
-      tokens: cacheable(prompt.family, Math.min(prompt.size, providerTokens(other, sharedTokens(prompt, other)))),
+      tokens: cacheable(prompt.family, reachInto(other, prompt)),
       idleMs: timeBetween(other, prompt),
       lifetime: lifetimeOf(other),
     }))

@@ -39,7 +39,8 @@ function outputCorrection(prompt: Prompt, parent: SizedPrompt, tokens: BlockToke
   const visible = output.filter((block) => block.kind !== 'reasoning');
   const shared = commonPrefix(prompt.history.prefix, parent.history.prefix);
   const added = new Set(nodesAfter(shared, prompt.history.prefix).map((node) => node.block.seen));
-  if (!visible.length || !visible.every((block) => added.has(block.seen))) return 0;
+  // Reasoning tokens are reported coarsely, so the rest of the output is only known together with them.
+  if (!visible.length || !output.every((block) => added.has(block.seen))) return 0;
   return usage.output - (usage.reasoning ?? 0) + OUTPUT_FRAMING - sumOf(visible, tokens.of) * scaleOf(parent);
 }
 

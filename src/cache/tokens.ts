@@ -64,7 +64,9 @@ export function loadTokenizer(): Promise<Tokenizer> {
   return loading;
 }
 
-const FRAMING_TOKENS: Partial<Record<Block['kind'], number>> = { call: 10, result: 8, tool: 0 };
+const FRAMING_TOKENS: Partial<Record<Block['kind'], number>> = { call: 10, result: 8 };
+// A schema reaches the model in a terser form than its JSON.
+const TOOL_SHARE = 0.7;
 const MEDIA_TOKENS = 800;
 const CIPHERTEXT_OVERHEAD = 900;
 const CIPHERTEXT_CHARACTERS_PER_TOKEN = 6;
@@ -72,6 +74,7 @@ const CIPHERTEXT_CHARACTERS_PER_TOKEN = 6;
 /** What a block adds to a prompt, role markers included, when no reported usage says better. */
 export function estimateBlock(tokenizer: Tokenizer, block: Block): number {
   const readable = tokenizer.count(block.text) + (block.kind === 'call' ? tokenizer.count(block.name ?? '') : 0);
+  if (block.kind === 'tool') return Math.ceil(readable * TOOL_SHARE);
   const framing = FRAMING_TOKENS[block.kind] ?? 4;
   if (block.opaque === null) return readable + framing;
   if (block.kind === 'media' || block.kind === 'result') return readable + framing + MEDIA_TOKENS;

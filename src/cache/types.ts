@@ -53,8 +53,7 @@ export interface Outlook {
   readonly expected: { readonly input: number; readonly cached: number; readonly written: number };
   /** The expected input builds on reported usage, not on the tokenizer alone. */
   readonly anchored: boolean;
-  /** The tokenizer's count of the whole prompt, and of the history in it. */
-  readonly estimatedTokens: number;
+  /** The tokenizer's count of the history in the prompt. */
   readonly historyTokens: number;
   /** What it could have read had the client kept the prefix and marked it. */
   readonly couldRead: number;

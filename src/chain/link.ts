@@ -1,5 +1,5 @@
 import type { Capture } from '../model/capture.ts';
-import { type Exchange, outputOf } from '../model/exchange.ts';
+import { type Exchange, outputOf, stateIdsOf } from '../model/exchange.ts';
 import { type Item, isProviderWritten } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
 import { ContentIndex } from './content-match.ts';
@@ -31,9 +31,10 @@ const NO_ANCESTRY: Ancestry = {
 
 const hasPrompt = (exchange: Exchange): boolean => exchange.request !== null && exchange.fidelity !== 'structure';
 
-function declaredStrategy({ request }: Exchange, sent: readonly Item[]): Link['strategy'] {
-  if (request?.parentId) return request.conversationId ? 'mixed' : 'previous-response';
-  if (request?.conversationId) return 'conversation';
+function declaredStrategy(exchange: Exchange, sent: readonly Item[]): Link['strategy'] {
+  const { parentId, conversationId } = stateIdsOf(exchange);
+  if (parentId) return conversationId ? 'mixed' : 'previous-response';
+  if (conversationId) return 'conversation';
   const replays = sent.some((item) => item.blocks.some((block) => isProviderWritten(block) || block.kind === 'result'));
   return replays ? 'manual' : 'none';
 }
@@ -76,7 +77,7 @@ class Linker {
 
     const after = extend(exchange.compacts ? null : context, outputOf(exchange), { kind: 'output', exchange: index });
     this.#after.push(after);
-    const conversationId = exchange.request?.conversationId;
+    const { conversationId } = stateIdsOf(exchange);
     if (conversationId) this.conversations.start(conversationId, { exchange, index, context, after });
     this.#ids.add(exchange, index);
     this.#outputs.add(exchange, index);
@@ -84,7 +85,7 @@ class Linker {
   }
 
   #ancestryOf(exchange: Exchange, sent: readonly Item[]): Ancestry {
-    const { parentId, conversationId } = exchange.request ?? {};
+    const { parentId, conversationId } = stateIdsOf(exchange);
     const byId = parentId ? this.#byParentId(exchange, parentId) : null;
     if (byId && (byId.parent !== null || !conversationId)) return byId;
     if (!conversationId) return { ...NO_ANCESTRY, ...this.#contents.find(sent) };

@@ -11,6 +11,8 @@ export interface ConversationEdit {
   readonly items: readonly Item[];
   /** For `remove`. */
   readonly itemId: string | null;
+  /** Index into the capture's sources. */
+  readonly source?: number;
   /** How many exchanges started before it. */
   readonly afterExchanges: number;
 }

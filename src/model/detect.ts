@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type Json } from './json.ts';
+import { asArray, asObject, asString, isObject, type Json, matches } from './json.ts';
 import type { Api } from './record.ts';
 
 /** The path of a URL, or of a bare path, without its query or a closing slash. */
@@ -28,8 +28,8 @@ export function apiOfRequest(body: Json | undefined): Api | null {
       'system' in body ||
       'anthropic_version' in body ||
       asArray(body.tools).some((tool) => 'input_schema' in asObject(tool)) ||
-      messages.some(({ content }) => asArray(content).some((part) => ANTHROPIC_BLOCK.test(`${asObject(part).type}`)));
-    const chat = messages.some((message) => /^(system|developer|tool)$/.test(`${message.role}`) || message.tool_calls);
+      messages.some(({ content }) => asArray(content).some((part) => matches(ANTHROPIC_BLOCK, asObject(part).type)));
+    const chat = messages.some((message) => matches(/^(system|developer|tool)$/, message.role) || message.tool_calls);
     return anthropic || (!chat && /^claude/.test(asString(body.model) ?? '')) ? 'messages' : 'chat';
   }
   if ('model' in body && RESPONSES_FIELDS.some((field) => field in body)) return 'responses';
@@ -44,10 +44,10 @@ export function apiOfRequest(body: Json | undefined): Api | null {
 /** From a whole response, or from one event of its stream. */
 export function apiOfResponse(body: Json | undefined): Api | null {
   const { object, type, role, choices, id, output } = asObject(body);
-  if (object === 'response' || object === 'response.compaction' || /^response\./.test(`${type}`)) return 'responses';
-  if (/^resp_/.test(`${id}`) && Array.isArray(output)) return 'responses';
-  if (/^chat\.completion/.test(`${object}`)) return 'chat';
+  if (object === 'response' || object === 'response.compaction' || matches(/^response\./, type)) return 'responses';
+  if (matches(/^resp_/, id) && Array.isArray(output)) return 'responses';
+  if (matches(/^chat\.completion/, object)) return 'chat';
   if (asArray(choices).some((choice) => 'message' in asObject(choice) || 'delta' in asObject(choice))) return 'chat';
-  if (/^(message_(start|delta|stop)|content_block_\w+)$/.test(`${type}`)) return 'messages';
+  if (matches(/^(message_(start|delta|stop)|content_block_\w+)$/, type)) return 'messages';
   return type === 'message' && role === 'assistant' && 'model' in asObject(body) ? 'messages' : null;
 }

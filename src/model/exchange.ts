@@ -1,5 +1,5 @@
 import type { Item } from './item.ts';
-import type { JsonObject } from './json.ts';
+import { asString, dig, type JsonObject } from './json.ts';
 import type { Api, AppIds, Fidelity, Headers, PromptFacts } from './record.ts';
 
 export type Strategy = 'previous-response' | 'conversation' | 'manual';
@@ -119,6 +119,14 @@ export interface Exchange {
 
 export const outputOf = (exchange: Exchange): readonly Item[] => exchange.response?.output ?? [];
 export const usageOf = (exchange: Exchange): Usage | null => exchange.response?.usage ?? null;
+
+/** The IDs that name an exchange's history. When only the response was captured, its echo of them serves. */
+export function stateIdsOf({ request, response }: Exchange): Pick<Request, 'parentId' | 'conversationId'> {
+  const parentId = asString(response?.fields.previous_response_id);
+  return (
+    request ?? { parentId, conversationId: parentId ? null : asString(dig(response?.fields, 'conversation', 'id')) }
+  );
+}
 
 /** Whether the provider keeps the response. Its echo outranks the request: zero data retention forces false. */
 export function isStored(exchange: Exchange): boolean {

@@ -12,6 +12,9 @@ export const asString = (value: unknown): string | null => (typeof value === 'st
 export const asNumber = (value: unknown): number | null =>
   typeof value === 'number' && Number.isFinite(value) ? value : null;
 
+/** Whether a value is a string of this pattern. */
+export const matches = (pattern: RegExp, value: unknown): boolean => typeof value === 'string' && pattern.test(value);
+
 /** The value at a path of keys, or undefined where the path leaves the objects. */
 export function dig(value: Json | undefined, ...path: string[]): Json | undefined {
   return path.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);

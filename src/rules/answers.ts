@@ -1,4 +1,6 @@
+import { inputPointer } from '../model/body.ts';
 import type { Exchange } from '../model/exchange.ts';
+import type { Block } from '../model/item.ts';
 import { excerpt } from '../model/wording.ts';
 
 export const wasAccepted = ({ outcome }: Exchange): boolean => outcome === 'final' || outcome === 'open';
@@ -10,6 +12,15 @@ export function errorMatching({ response }: Exchange, pattern: RegExp): string |
   const error = response?.error;
   if (!error || !pattern.test(`${error.code} ${error.param} ${error.message.slice(0, 2000)}`)) return undefined;
   return excerpt(error.message || error.code || '', 300);
+}
+
+/** The last block of the input whose ID an error quotes. */
+export function pointerNamedBy(exchange: Exchange, error: string | undefined): string | null {
+  const isNamed = ({ id, callId }: Block): boolean => [id, callId].some((name) => name && error?.includes(name));
+  const input = exchange.request?.input ?? [];
+  const index = input.findLastIndex((item) => item.blocks.some(isNamed));
+  const block = input[index]?.blocks.find(isNamed);
+  return block ? inputPointer(exchange, index, block.id ? '' : block.path) : null;
 }
 
 /** Equal for requests with equal bodies. */

@@ -1,9 +1,10 @@
 import { CLOSING_GRACE_MS } from '../chain/conversations.ts';
-import { inputPointer, parentPointer } from '../model/body.ts';
+import { parentPointer } from '../model/body.ts';
 import { type Exchange, isStored } from '../model/exchange.ts';
 import type { FindingValues } from '../model/finding.ts';
+import { matches } from '../model/json.ts';
 import { groupBy } from '../model/lists.ts';
-import { errorMatching, wasAccepted } from './answers.ts';
+import { errorMatching, pointerNamedBy, wasAccepted } from './answers.ts';
 import { BROKEN_PARENT_WORDINGS } from './broken-parent-wordings.ts';
 import { flawOfParentId, flawOfRefusedId } from './parent-id.ts';
 import type { Observation, Rule, Scene, Turn } from './rule.ts';
@@ -33,7 +34,7 @@ function faultOfParent(exchange: Exchange, { exchange: parent, index }: Turn, re
   }
   const scope = scopeChange(parent, exchange);
   if (scope && refused) return ['other-scope', { ...values, ...scope }];
-  const failed = parent.outcome === 'rejected' || /^(failed|cancelled)$/.test(`${parent.response?.fields.status}`);
+  const failed = parent.outcome === 'rejected' || matches(/^(failed|cancelled)$/, parent.response?.fields.status);
   if (failed || wasRunningAt(parent, exchange.startedAt) || (refused && parent.outcome === 'open')) {
     return ['unfinished', { ...values, failed: Number(failed) }];
   }
@@ -50,7 +51,7 @@ function faultOfId({ exchange, link }: Scene, id: string, meant: Turn | undefine
   return [meantId !== id && (meantId.includes(id) || id.includes(meantId)) ? 'malformed' : 'wrong-kind'];
 }
 
-function otherStateError({ exchange, link }: Scene): Observation | null {
+function otherStateError({ exchange }: Scene): Observation | null {
   const id = exchange.request?.conversationId ?? undefined;
   const conversation = errorMatching(exchange, CONVERSATION_ERROR);
   if (conversation) {
@@ -63,11 +64,10 @@ function otherStateError({ exchange, link }: Scene): Observation | null {
   }
   const error = errorMatching(exchange, /Item with id '(?!rs_)[^']*' not found/i);
   if (!error) return null;
-  const index = link.sent.findIndex((item) => item.blocks.some((block) => block.id && error.includes(block.id)));
   return {
     cause: 'missing-item',
     severity: 'error',
-    pointer: index < 0 ? null : inputPointer(exchange, index),
+    pointer: pointerNamedBy(exchange, error),
     values: { error },
   };
 }

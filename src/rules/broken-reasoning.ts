@@ -1,6 +1,6 @@
 import { Outputs } from '../chain/outputs.ts';
 import { inputPointer } from '../model/body.ts';
-import { errorMatching } from './answers.ts';
+import { errorMatching, pointerNamedBy } from './answers.ts';
 import { counted, providerSaid, quoted, when } from './phrases.ts';
 import { reasoningFaults } from './reasoning-faults.ts';
 import type { Observation, Rule, Scene, Wording } from './rule.ts';
@@ -16,13 +16,12 @@ const ERRORS: ReadonlyArray<[cause: string, pattern: RegExp]> = [
   ],
 ];
 
-function dropped({ exchange, link }: Scene): Observation | null {
+function dropped({ exchange }: Scene): Observation | null {
   // Leaving out an earlier turn's reasoning is how those models work.
   const items = exchange.response?.droppedReasoning.filter(({ reason }) => reason !== 'turn_boundary') ?? [];
   const [first] = items;
   if (!first) return null;
-  const index = link.sent.findIndex((item) => item.blocks[0]?.id === first.item);
-  const pointer = index < 0 ? null : inputPointer(exchange, index);
+  const pointer = pointerNamedBy(exchange, first.item);
   return { cause: 'dropped', severity: 'warning', pointer, values: { count: items.length, reason: first.reason } };
 }
 
@@ -79,7 +78,10 @@ export const brokenReasoning: Rule = {
       const faults = reasoningFaults(scene, outputs, turns);
       const fault =
         faults.find(({ cause }) => cause === stated) ?? faults.find(({ cause }) => cause !== 'foreign' || error);
-      if (!fault) return stated ? { cause: stated, severity: 'error', values: { error } } : dropped(scene);
+      if (!fault)
+        return stated
+          ? { cause: stated, severity: 'error', pointer: pointerNamedBy(exchange, error), values: { error } }
+          : dropped(scene);
       const pointer = inputPointer(exchange, fault.index, fault.path);
       return { cause: fault.cause, severity: error ? 'error' : 'warning', pointer, values: { ...fault.values, error } };
     };

@@ -4,7 +4,7 @@ import { isProviderWritten, isSystemItem } from '../model/item.ts';
 import { agentKey, isStateful, isSubAgent } from './answers.ts';
 import { growthOf } from './growth.ts';
 import { counted, figure, quoted } from './phrases.ts';
-import type { Evidence, Observation, Rule, Scene, Turn } from './rule.ts';
+import type { Evidence, Observation, Rule, Turn } from './rule.ts';
 
 const SOON_MS = 10 * 60_000;
 
@@ -76,25 +76,38 @@ function restartedChains(turns: readonly Turn[]): Map<number, Observation> {
   return found;
 }
 
-function parentIgnored(scene: Scene, evidence: Evidence): Observation | null {
-  const { exchange, parent } = scene;
-  if (!isStateful(exchange) || !parent) return null;
-  const pointer = exchange.request?.parentId ? parentPointer(exchange) : '/conversation';
-  if (exchange.fidelity === 'structure') {
-    // With no prompts we cannot rule out a compaction, so it takes a steep fall, and stays a warning.
-    const [reported = 0, expected = 0] = [exchange, parent.exchange].map((side) => usageOf(side)?.input);
-    const sameInstructions = exchange.promptFacts?.hasInstructions === parent.exchange.promptFacts?.hasInstructions;
-    const fell = reported > 0 && reported < 0.5 * expected && sameInstructions;
-    return fell ? { cause: 'parent-ignored', severity: 'warning', pointer, values: { reported, expected } } : null;
+/** With no prompts we cannot rule out a compaction, so it takes a steep fall, and stays a warning. */
+function fallInLog({ exchange }: Turn, parent: Turn): Omit<Observation, 'cause'> | null {
+  const [reported = 0, expected = 0] = [exchange, parent.exchange].map((side) => usageOf(side)?.input);
+  const sameInstructions = exchange.promptFacts?.hasInstructions === parent.exchange.promptFacts?.hasInstructions;
+  const fell = reported > 0 && reported < 0.5 * expected && sameInstructions;
+  return fell ? { severity: 'warning', values: { reported, expected } } : null;
+}
+
+function ignoredParents(evidence: Evidence): Map<number, Observation> {
+  const found = new Map<number, Observation>();
+  const missingTokens = new Map<number, number>();
+
+  function shortfall(turn: Turn, parent: Turn): Omit<Observation, 'cause'> | null {
+    const growth = turn.link.repeats.length ? null : growthOf(turn, evidence);
+    if (!growth) return null;
+    const { reported, history, tolerance } = growth;
+    // What an ignored parent lacked is missing from the prediction too.
+    const expected = growth.expected + (missingTokens.get(parent.index) ?? 0);
+    const missing = expected - reported;
+    if (missing <= tolerance || missing < 0.7 * history) return null;
+    missingTokens.set(turn.index, missing);
+    return { severity: 'error', values: { reported, expected } };
   }
-  const growth = growthOf(scene, evidence);
-  if (!growth) return null;
-  const { reported, history, tolerance } = growth;
-  // A parent that was itself ignored is no anchor: its reported size lacks the history too.
-  const expected = Math.max(growth.expected, scene.outlook.estimatedTokens);
-  const missing = expected - reported;
-  if (missing <= tolerance || missing < 0.7 * history) return null;
-  return { cause: 'parent-ignored', severity: 'error', pointer, values: { reported, expected } };
+
+  for (const turn of evidence.turns) {
+    const { exchange, link, index } = turn;
+    const parent = isStateful(exchange) ? evidence.turns[link.parent ?? -1] : undefined;
+    const seen = parent && (exchange.fidelity === 'structure' ? fallInLog : shortfall)(turn, parent);
+    const pointer = exchange.request?.parentId ? parentPointer(exchange) : '/conversation';
+    if (seen) found.set(index, { cause: 'parent-ignored', pointer, ...seen });
+  }
+  return found;
 }
 
 const why = 'The call succeeds, but the model answers with no memory of the earlier turns.';
@@ -125,7 +138,11 @@ export const lostContext: Rule = {
     },
   },
   checker: (evidence) => {
-    const [dropped, restarted] = [droppedParents(evidence.turns), restartedChains(evidence.turns)];
-    return (scene) => dropped.get(scene.index) ?? restarted.get(scene.index) ?? parentIgnored(scene, evidence);
+    const found = new Map([
+      ...ignoredParents(evidence),
+      ...restartedChains(evidence.turns),
+      ...droppedParents(evidence.turns),
+    ]);
+    return ({ index }) => found.get(index) ?? null;
   },
 };

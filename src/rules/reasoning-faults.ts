@@ -54,7 +54,8 @@ function faultOfItem(scene: Scene, index: number, outputs: Outputs, turns: reado
   if (!follower || !block.id) return null;
   const next = link.sent[index + 1];
   const isGone = !next?.blocks.every(({ role }) => role === 'assistant');
-  const lostItsId = !block.opaque && idOf(follower) !== null && idOf(next) !== idOf(follower);
+  // An unstored response's IDs are not checked, so its ciphertext can stand alone.
+  const lostItsId = !unstored && idOf(follower) !== null && idOf(next) !== idOf(follower);
   return isGone || (lostItsId && !accepted) ? fault('orphaned') : null;
 }
 

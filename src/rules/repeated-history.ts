@@ -1,9 +1,10 @@
+import { isMakersHost } from '../cache/assumptions.ts';
 import { inputPointer } from '../model/body.ts';
 import { usageOf } from '../model/exchange.ts';
 import { type Item, textOf } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { excerpt } from '../model/wording.ts';
-import { errorMatching, isStateful } from './answers.ts';
+import { errorMatching, isStateful, pointerNamedBy } from './answers.ts';
 import { growthOf } from './growth.ts';
 import { counted, figure, providerSaid, quoted, when } from './phrases.ts';
 import type { Evidence, Observation, Rule, Scene, Turn, Wording } from './rule.ts';
@@ -48,17 +49,6 @@ function withinInput(scene: Scene, error: string | undefined): Observation | nul
   };
 }
 
-/** The provider names a duplicate whose first copy we did not see. */
-function byError({ exchange, link }: Scene, error: string): Observation {
-  const index = link.sent.findLastIndex((item) => item.blocks.some(({ id }) => id && error.includes(id)));
-  return {
-    cause: 'unknown',
-    severity: 'error',
-    pointer: index < 0 ? null : inputPointer(exchange, index),
-    values: { error },
-  };
-}
-
 function byCount({ index, exchange, link, parent }: Scene, { turns }: Evidence): Observation | null {
   // A replay adds the last answer and a new message each turn. Parallel results can do that once, not twice running.
   const grows = (turn: Turn | undefined): boolean => {
@@ -83,7 +73,8 @@ function byCount({ index, exchange, link, parent }: Scene, { turns }: Evidence):
 }
 
 function upstream(scene: Scene, evidence: Evidence): Observation | null {
-  const growth = growthOf(scene, evidence);
+  // With no state and no gateway, nothing could have added to the request.
+  const growth = isStateful(scene.exchange) || !isMakersHost(scene.exchange) ? growthOf(scene, evidence) : null;
   if (!growth) return null;
   const { reported, expected, history, tolerance } = growth;
   const excess = reported - expected;
@@ -141,6 +132,7 @@ export const repeatedHistory: Rule = {
     const error = errorMatching(scene.exchange, DUPLICATE_ERROR);
     const seen = [onTopOfState(scene, error), withinInput(scene, error)].filter((found) => found !== null);
     if (seen.length) return seen;
-    return error ? byError(scene, error) : (byCount(scene, evidence) ?? upstream(scene, evidence));
+    if (!error) return byCount(scene, evidence) ?? upstream(scene, evidence);
+    return { cause: 'unknown', severity: 'error', pointer: pointerNamedBy(scene.exchange, error), values: { error } };
   },
 };

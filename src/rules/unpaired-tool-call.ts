@@ -2,7 +2,7 @@ import { inputPointer } from '../model/body.ts';
 import { outputOf } from '../model/exchange.ts';
 import { type Block, type Item, isProviderWritten } from '../model/item.ts';
 import { dig } from '../model/json.ts';
-import { errorMatching } from './answers.ts';
+import { errorMatching, pointerNamedBy } from './answers.ts';
 import { providerSaid, quoted, when } from './phrases.ts';
 import type { Observation, Rule, Scene, Wording } from './rule.ts';
 
@@ -105,7 +105,10 @@ export const unpairedToolCall: Rule = {
       const error = pattern && errorMatching(exchange, pattern);
       const faults = exchange.fidelity === 'wire' && exchange.request ? findFaults(scene) : [];
       const fault = faults.find(({ block }) => error?.includes(block.callId ?? '')) ?? faults[0];
-      if (!fault) return stated ? { cause: stated, severity: 'error', values: { error } } : null;
+      if (!fault)
+        return stated
+          ? { cause: stated, severity: 'error', pointer: pointerNamedBy(exchange, error), values: { error } }
+          : null;
       // A result for the call of a sibling is a stale cursor, which the fork rule reports.
       const madeBySibling = (index: number): boolean =>
         outputOf(turns[index]?.exchange ?? exchange).some((item) =>

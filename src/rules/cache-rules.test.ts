@@ -1,0 +1,258 @@
+import { describe } from 'vitest';
+import { assistant, prose, type Traffic, tool, toolCall, toolResult, user } from '../testing/builder.ts';
+import { allows, raises } from '../testing/rule-cases.ts';
+
+const POLICY = prose(3000);
+
+describe('prefix-break', () => {
+  const turns =
+    (first: object, second: object, options = {}) =>
+    (t: Traffic) => {
+      const { id } = t.call({ instructions: POLICY, input: 'Hi', ...first });
+      t.call({ instructions: POLICY, previous_response_id: id, input: 'More', ...second }, options);
+    };
+  const opening = (line: string) => ({ instructions: `${line}\n${POLICY}` });
+  for (const [before, after] of [
+    ['Now: 09:41:07', 'Now: 09:41:19'],
+    ['Today is Monday', 'Today is Tuesday'],
+    ['当前时间:2026年12月1日', '当前时间:2026年12月2日'],
+    ['Trace 3f2a9c1e-77aa-4b1c-9d00-0a1b2c3d4e5f', 'Trace 91bc04d2-77aa-4b1c-9d00-0a1b2c3d4e5f'],
+    ['Turn 3', 'Turn 4'],
+    ['Directory: /srv/app', 'Directory: /srv/lib'],
+    [' M cart.ts', ' M order.ts'],
+  ]) {
+    raises(
+      `“${before}” changes`,
+      ['warning prefix-break/volatile-text@1'],
+      turns(opening(before), opening(after)),
+      '/instructions',
+    );
+  }
+  raises(
+    'reworded instructions',
+    ['warning prefix-break/instructions-edited@1'],
+    turns(opening('Be brief at 09:00.'), opening('Be thorough at 09:00.')),
+  );
+  raises(
+    'a clock in a short prompt costs nothing',
+    ['info prefix-break/volatile-text@1'],
+    turns({ instructions: 'Now: 09:41' }, { instructions: 'Now: 09:42' }),
+  );
+  raises(
+    'a break that the provider read through costs nothing',
+    ['info prefix-break/setting-changed@1'],
+    turns({}, { reasoning: { effort: 'low' } }, { usage: { input: 3030, cached: 2944 } }),
+  );
+  raises('a clock across first turns', ['warning prefix-break/volatile-text@1'], (t) => {
+    for (const time of ['09:41', '09:42']) t.call({ ...opening(`Now: ${time}`), input: `Hi at ${time}` });
+  });
+  allows('first turns of different agents', (t) => {
+    for (const topic of ['returns', 'billing']) t.call({ instructions: prose(3000, topic), input: 'Hi' });
+  });
+
+  const [find, list] = [tool('find'), tool('list')];
+  raises(
+    'reordered tools',
+    ['warning prefix-break/tools-reordered@1'],
+    turns({ tools: [find, list] }, { tools: [list, find] }),
+    '/tools/0',
+  );
+  raises(
+    'an added tool',
+    ['warning prefix-break/tools-changed@1'],
+    turns({ tools: [find] }, { tools: [find, list] }),
+    '/tools/1',
+  );
+  raises(
+    'a schema in another key order',
+    ['warning prefix-break/key-order@1'],
+    turns({ tools: [tool('find', { a: {}, b: {} })] }, { tools: [tool('find', { b: {}, a: {} })] }),
+  );
+  allows(
+    'a tool’s own fields in another order',
+    turns({ tools: [find] }, { tools: [{ parameters: find.parameters, name: 'find', type: 'function' }] }),
+  );
+  allows('an added deferred tool', turns({ tools: [find] }, { tools: [find, { ...list, defer_loading: true }] }));
+  raises(
+    'a changed effort',
+    ['warning prefix-break/setting-changed@1'],
+    turns({}, { reasoning: { effort: 'low' } }),
+    '/reasoning/effort',
+  );
+  allows(
+    'sampling settings, tool_choice and stated defaults',
+    turns({}, { temperature: 0, tool_choice: 'none', text: { verbosity: 'medium' } }),
+  );
+  raises(
+    'tool_choice on Anthropic',
+    ['warning prefix-break/setting-changed@1'],
+    (t) => {
+      const body = { cache_control: { type: 'ephemeral' }, messages: [user(POLICY)] };
+      const { output } = t.call(body, { api: 'messages' });
+      t.call(
+        { ...body, tool_choice: { type: 'any' }, messages: [user(POLICY), ...output, user('More')] },
+        { api: 'messages' },
+      );
+    },
+    '/tool_choice',
+  );
+
+  const billed = (host: string) => (t: Traffic) => {
+    const system = (hash: string) =>
+      [`x-anthropic-billing-header: cch=${hash}`, POLICY].map((text) => ({ type: 'text', text }));
+    const body = { cache_control: { type: 'ephemeral' } };
+    const { output } = t.call(
+      { ...body, system: system('a1b2c3d4'), messages: [user('Hi')] },
+      { api: 'messages', host },
+    );
+    t.call(
+      { ...body, system: system('e5f6a7b8'), messages: [user('Hi'), ...output, user('More')] },
+      { api: 'messages', host },
+    );
+  };
+  allows('the billing header at Anthropic', billed('api.anthropic.com'));
+  raises(
+    'the billing header at another host',
+    ['warning prefix-break/volatile-text@1'],
+    billed('gateway.test'),
+    '/system/0',
+  );
+
+  const HISTORY = [
+    user(prose(300, 'a')),
+    toolCall('call_a', '{"a":1,"b":2}'),
+    toolResult('call_a', POLICY),
+    assistant('Found'),
+    user(prose(2000, 'b')),
+  ];
+  const replayed = (change: (history: object[]) => object[]) => (t: Traffic) => {
+    const { output } = t.call({ input: HISTORY });
+    t.call({ input: [...change(HISTORY), ...output, user('More')] });
+  };
+  raises(
+    'a trimmed history',
+    ['warning prefix-break/history-trimmed@1'],
+    replayed((history) => history.slice(3)),
+    '/input/0',
+  );
+  raises(
+    'a shortened result',
+    ['warning prefix-break/history-edited@1'],
+    replayed((history) => history.with(2, toolResult('call_a', 'cut'))),
+    '/input/2',
+  );
+  raises(
+    'respelled arguments',
+    ['warning prefix-break/key-order@1'],
+    replayed((history) => history.with(1, toolCall('call_a', '{"b":2,"a":1}'))),
+    '/input/1',
+  );
+  allows(
+    'a string respelled as one text part',
+    replayed((history) =>
+      history.with(3, { id: 'msg_3', role: 'assistant', content: [{ type: 'output_text', text: 'Found' }] }),
+    ),
+  );
+  raises('a compaction', ['info prefix-break/compaction@1'], (t) => {
+    const { output } = t.call(
+      { input: HISTORY },
+      { path: '/responses/compact', output: [{ type: 'compaction', encrypted_content: 'gAAAA' }] },
+    );
+    t.call({ input: [...output, user('More')] });
+  });
+  raises('reasoning dropped at a user turn', ['info prefix-break/reasoning-dropped@2'], (t) => {
+    const first = t.call(
+      { input: POLICY },
+      { output: [{ type: 'reasoning', id: 'rs_1', summary: [] }, toolCall('call_a')] },
+    );
+    const second = t.call({ previous_response_id: first.id, input: [toolResult('call_a', prose(2000, 'b'))] });
+    t.call({ previous_response_id: second.id, input: 'More' });
+  });
+});
+
+describe('cache-miss', () => {
+  const chained = (first: object, second: object, cached: number) => (t: Traffic) => {
+    const { id } = t.call({ instructions: POLICY, input: 'Hi', ...first }, { usage: { input: 3010 } });
+    t.call(
+      { instructions: POLICY, previous_response_id: id, input: 'More', ...second },
+      { usage: { input: 3030, cached } },
+    );
+  };
+  const keys = [{ prompt_cache_key: 'a' }, { prompt_cache_key: 'b' }] as const;
+  raises('a changed key', ['warning cache-miss/key-changed@1'], chained(...keys, 0), '/prompt_cache_key');
+  allows('a changed key that still hit', chained(...keys, 2944));
+  raises('a miss with no cause is not the client’s', ['info cache-miss/unexplained@1'], chained({}, {}, 0));
+
+  const marked = (text: string, ttl?: string) => ({ type: 'text', text, cache_control: { type: 'ephemeral', ttl } });
+  const claudeTurns = (times: number[], body: object) => (t: Traffic) => {
+    let messages: object[] = [];
+    for (const at of times) {
+      messages = [...messages, user(`At ${at}`)];
+      messages = [...messages, ...t.call({ system: POLICY, ...body, messages }, { api: 'messages', at }).output];
+    }
+  };
+  const automatic = (ttl?: string) => ({ cache_control: { type: 'ephemeral', ttl } });
+  raises(
+    'gaps that keep outlasting the cache',
+    ['warning cache-miss/expired@1', 'warning cache-miss/expired@2'],
+    claudeTurns([0, 420, 840], automatic()),
+  );
+  raises('a single long gap', ['info cache-miss/expired@1'], claudeTurns([0, 420, 430], automatic()));
+  allows('the same gaps under the longer lifetime', claudeTurns([0, 420, 840], automatic('1h')));
+  allows('gaps that no lifetime would cover', claudeTurns([0, 7200, 14_400], automatic()));
+  raises('no marker at all', ['warning cache-miss/no-breakpoint@1'], claudeTurns([0, 10], {}));
+  allows('no marker on a prompt under the minimum', claudeTurns([0, 10], { system: prose(500) }));
+
+  const twoChats = (content: unknown) => (t: Traffic) => {
+    for (const question of ['One?', 'Two?'])
+      t.call({ model: 'gpt-5.6-sol', input: [{ role: 'developer', content }, user(question)] });
+  };
+  raises('a shared opening with no breakpoint on GPT-5.6', ['warning cache-miss/no-breakpoint@1'], twoChats(POLICY));
+  allows(
+    'the same with a breakpoint',
+    twoChats([{ type: 'input_text', text: POLICY, prompt_cache_breakpoint: { mode: 'explicit' } }]),
+  );
+
+  raises('a marker only after changing text', ['warning cache-miss/bad-breakpoint@1'], (t) => {
+    for (const question of ['One?', 'Two?'])
+      t.call({ system: POLICY, messages: [{ role: 'user', content: [marked(question)] }] }, { api: 'messages' });
+  });
+  raises('five markers', ['error cache-miss/bad-breakpoint@0'], (t) => {
+    const error = { message: 'A maximum of 4 blocks with cache_control may be provided.' };
+    t.call({ system: [...'abcde'].map((text) => marked(text)), messages: [user('Hi')] }, { api: 'messages', error });
+  });
+  raises('lifetimes out of order', ['warning cache-miss/bad-breakpoint@0'], (t) => {
+    t.call({ system: [marked('a'), marked('b', '1h')], messages: [user('Hi')] }, { api: 'messages', answer: 'none' });
+  });
+  const appending = (blocks: number) => (t: Traffic) => {
+    const { output } = t.call({ ...automatic(), messages: [user(POLICY)] }, { api: 'messages' });
+    const content = Array.from({ length: blocks }, (_, index) => ({ type: 'text', text: `Note ${index}` }));
+    t.call({ ...automatic(), messages: [user(POLICY), ...output, { role: 'user', content }] }, { api: 'messages' });
+  };
+  raises('a write beyond the look-back', ['warning cache-miss/bad-breakpoint@1'], appending(19));
+  allows('a write just within the look-back', appending(18));
+});
+
+describe('uncached-instructions', () => {
+  const onModel = (model: string, instructions: string) => (t: Traffic) => {
+    const { id } = t.call({ model, instructions, input: prose(1500, 'a') });
+    t.call({ model, instructions, previous_response_id: id, input: 'More' });
+  };
+  raises(
+    'long instructions on GPT-6.2',
+    ['warning uncached-instructions@1'],
+    onModel('gpt-6.2-sol', POLICY),
+    '/instructions',
+  );
+  allows('short ones', onModel('gpt-6.2-sol', 'Be kind'));
+  allows('long ones on GPT-6.1', onModel('gpt-6.1-sol', POLICY));
+});
+
+describe('context-pressure', () => {
+  const sized = (input: number) => (t: Traffic) => t.call({ model: 'gpt-4o', input: 'Hi' }, { usage: { input } });
+  raises('a nearly full window', ['warning context-pressure@0'], sized(120_000));
+  allows('a half-full one', sized(64_000));
+  raises('an overflow', ['error context-pressure@0'], (t) =>
+    t.call({ input: 'Hi' }, { error: { code: 'context_length_exceeded', message: 'Too long.' } }),
+  );
+});

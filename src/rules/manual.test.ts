@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import type { Rule } from './rule.ts';
+import { RULES } from './table.ts';
+
+const INTRODUCTION = `# Rules
+
+<!-- Written from the rules' own text. After a change to a rule: npx vitest run src/rules/manual --update -->
+
+| Severity | Means |
+|---|---|
+| \`error\` | The provider rejected the request, or the model certainly saw the wrong context |
+| \`warning\` | It cost tokens, or it is probably a mistake |
+| \`info\` | An explanation: expected, free of cost, or not the client's doing |
+
+A request that the provider accepted is never said to be bound to fail. Where a capture cannot tell, no finding is raised.
+[Accuracy](accuracy.md) gives the thresholds and how well the rules do on recorded traffic.
+`;
+
+function entryOf({ name, summary, wordings }: Rule): string {
+  const reasons = new Set(Object.values(wordings).map(({ why }) => why));
+  const [sharedReason] = reasons.size === 1 ? reasons : [];
+  const rows = Object.entries(wordings).map(([cause, { title, why, fix }]) =>
+    [cause && `\`${cause}\``, sharedReason ? title : `${title}. ${why}`, fix].join(' | '),
+  );
+  const table = ['Cause | Finding | Fix', '--- | --- | ---', ...rows].map((row) => `| ${row} |`).join('\n');
+  return `## ${name}\n\n${[summary, sharedReason].filter(Boolean).join(' ')}\n\n${table}\n`;
+}
+
+test('the manual says what the rules say', async () => {
+  await expect([INTRODUCTION, ...RULES.map(entryOf)].join('\n')).toMatchFileSnapshot('../../docs/rules.md');
+});

@@ -1,0 +1,170 @@
+import { describe } from 'vitest';
+import { type Traffic, toolCall, toolResult, user } from '../testing/builder.ts';
+import { allows, raises } from '../testing/rule-cases.ts';
+
+const notFound = { error: { message: 'Previous response not found.', code: 'previous_response_not_found' } };
+const onSocket = (connection: string) => ({ record: { socket: { connection, lane: null } } });
+
+describe('broken-parent', () => {
+  const withParentId =
+    (damage: (id: string) => string, options = {}) =>
+    (t: Traffic) => {
+      const first = t.call({ input: 'Hi' }, { record: { responseHeaders: { 'x-request-id': '7f3a-11' } } });
+      t.call({ previous_response_id: damage(first.id), input: 'More' }, { ...notFound, ...options });
+    };
+  for (const id of ['req_123', 'conv_123', 'msg_123', 'chatcmpl-123']) {
+    raises(
+      `${id} as a parent`,
+      ['error broken-parent/wrong-kind@1'],
+      withParentId(() => id),
+      '/previous_response_id',
+    );
+  }
+  raises(
+    'a gateway’s request ID as a parent',
+    ['error broken-parent/wrong-kind@1'],
+    withParentId(() => '7f3a-11', { host: 'gateway.test' }),
+  );
+  for (const [name, damage] of Object.entries({
+    'a line end': (id: string) => `${id}\n`,
+    'a cut': (id: string) => id.slice(0, 36),
+    'a placeholder': () => '{{response_id}}',
+    'a database key': () => '48213',
+  })) {
+    raises(`an ID with ${name}`, ['error broken-parent/malformed@1'], withParentId(damage));
+  }
+  raises(
+    'a damaged ID before any answer',
+    ['warning broken-parent/malformed@1'],
+    withParentId((id) => ` ${id}`, { error: undefined, answer: 'none' }),
+  );
+  allows(
+    'a gateway’s own form of ID',
+    withParentId(() => 'gen-1765-abc', { error: undefined, host: 'gateway.test' }),
+  );
+  allows('an unanswered request with a parent outside the capture', (t) =>
+    t.call({ previous_response_id: 'resp_before', input: 'Hi' }, { answer: 'none' }),
+  );
+
+  const afterUnstored = (first: object, second: object) => (t: Traffic) => {
+    const { id } = t.call({ input: 'Hi', store: false }, first);
+    t.call({ previous_response_id: id, input: 'More', store: false }, second);
+  };
+  raises('an unstored parent', ['error broken-parent/not-stored@1'], afterUnstored({}, notFound));
+  raises('a parent that zero data retention left unstored', ['error broken-parent/not-stored@0'], (t) => {
+    t.call(
+      { previous_response_id: 'resp_x', input: 'Hi' },
+      { error: { message: 'Previous response cannot be used due to Zero Data Retention.' } },
+    );
+  });
+  raises(
+    'an unstored parent from another socket',
+    ['error broken-parent/other-connection@1'],
+    afterUnstored(onSocket('a'), { ...notFound, ...onSocket('b') }),
+  );
+  allows('an unstored parent on the same socket', afterUnstored(onSocket('a'), { answer: 'none', ...onSocket('a') }));
+  allows('an unstored parent whose child succeeded', afterUnstored({}, {}));
+
+  const withKey = (key: string) => ({ record: { requestHeaders: { authorization: `Bearer ${key}` } } });
+  const twoTurns = (first: object, second: object) => (t: Traffic) => {
+    const { id } = t.call({ input: 'Hi' }, first);
+    t.call({ previous_response_id: id, input: 'More' }, second);
+  };
+  raises(
+    'another credential',
+    ['error broken-parent/other-scope@1'],
+    twoTurns(withKey('one'), { ...notFound, ...withKey('two') }),
+  );
+  allows('a rotated key that works', twoTurns(withKey('one'), withKey('two')));
+  raises('a parent that is still running', ['error broken-parent/unfinished@1'], twoTurns({ seconds: 30 }, notFound));
+  raises(
+    'a parent that failed',
+    ['error broken-parent/unfinished@1'],
+    twoTurns({ response: { status: 'failed' } }, notFound),
+  );
+  raises(
+    'a parent over 30 days old',
+    ['error broken-parent/expired@1'],
+    twoTurns({}, { ...notFound, at: 31 * 86_400 }),
+  );
+  raises('an ID that works moments later', ['error broken-parent/not-yet-visible@1'], (t) => {
+    const { id } = t.call({ input: 'Hi' });
+    t.call({ previous_response_id: id, input: 'More' }, notFound);
+    t.call({ previous_response_id: id, input: 'More' });
+  });
+  raises(
+    'an endpoint that takes no parent',
+    ['error broken-parent/unsupported@1'],
+    twoTurns({}, { error: { message: 'Unsupported parameter: previous_response_id' } }),
+  );
+  raises(
+    'a reference to an unstored item',
+    ['error broken-parent/missing-item@0'],
+    (t) => {
+      t.call({ input: [{ id: 'msg_9' }] }, { error: { status: 404, message: "Item with id 'msg_9' not found." } });
+    },
+    '/input/0',
+  );
+  raises(
+    'an Anthropic thread that timed out',
+    ['error broken-parent/expired@1'],
+    (t) => {
+      const { id } = t.call({ thread: { type: 'create' }, messages: [user('Hi')] }, { api: 'messages' });
+      const error = { status: 404, code: 'thread_not_found', message: 'No such thread.' };
+      t.call(
+        { thread: { type: 'continue', previous_message_id: id }, messages: [user('More')] },
+        { api: 'messages', at: 400, error },
+      );
+    },
+    '/thread/previous_message_id',
+  );
+});
+
+describe('fork', () => {
+  const overlap = (t: Traffic) => {
+    const { id } = t.call({ input: 'Hi' });
+    return [
+      t.call({ previous_response_id: id, input: 'Cancel it' }, { seconds: 30 }),
+      t.call({ previous_response_id: id, input: 'Refund it' }),
+    ];
+  };
+  raises('two turns that overlap', ['warning fork/race@2'], (t) =>
+    t.call({ previous_response_id: overlap(t)[0].id, input: 'Thanks' }),
+  );
+  raises('a locked conversation', ['error fork/race@0'], (t) => {
+    t.call({ conversation: 'conv_1', input: 'Hi' }, { error: { code: 'conversation_locked', message: 'Busy.' } });
+  });
+  allows('sub-agents that all continue', (t) => {
+    for (const { id } of overlap(t)) t.call({ previous_response_id: id, input: 'Go on' });
+  });
+
+  const sentTwice = (first: object) => (t: Traffic) => {
+    const { id } = t.call({ input: 'Hi' });
+    t.call({ previous_response_id: id, input: 'More' }, first);
+    t.call({ previous_response_id: id, input: 'More' });
+  };
+  raises('a retry after a cut stream', ['warning fork/retry@2'], sentTwice({ answer: 'cut' }));
+  raises('a retry after a timeout', ['warning fork/retry@2'], sentTwice({ answer: 'none' }));
+  raises('a retry of a first turn under one operation ID', ['warning fork/retry@1'], (t) => {
+    t.call({ input: 'Hi', metadata: { operation_id: 'op', attempt: '1' } }, { answer: 'cut' });
+    t.call({ input: 'Hi', metadata: { operation_id: 'op', attempt: '2' } });
+  });
+  allows('a retry after a 429', sentTwice({ error: { status: 429, message: 'Slow down.' } }));
+  raises('a regenerated answer is only a branch', ['info fork/branch@2'], sentTwice({}));
+  allows('equal requests in a capture that holds no answers', (t) => {
+    for (const _ of [1, 2]) t.call({ input: 'Hi' }, { answer: 'none' });
+  });
+  raises('a result chained to the grandparent', ['warning fork/stale-cursor@2'], (t) => {
+    const { id } = t.call({ input: 'Hi' });
+    t.call({ previous_response_id: id, input: 'Look it up' }, { output: [toolCall('call_a')] });
+    t.call({ previous_response_id: id, input: [toolResult('call_a')] }, { answer: 'none' });
+  });
+});
+
+describe('retried-rejection', () => {
+  const twice = (error: object) => (t: Traffic) => {
+    for (const _ of [1, 2]) t.call({ input: 'Hi', temperature: 9 }, { error: { message: 'No.', ...error } });
+  };
+  raises('an invalid request sent again', ['warning retried-rejection@1'], twice({ status: 400 }));
+  for (const status of [408, 409, 429, 503]) allows(`a retry after ${status}`, twice({ status }));
+});

@@ -32,4 +32,6 @@ export interface Capture {
   readonly conversationEdits: readonly ConversationEdit[];
   readonly sources: readonly CaptureSource[];
   readonly skipped: readonly Skipped[];
+  /** Its text is stand-ins, so its analysis came ready-made: it cannot be analysed again or added to. */
+  readonly redacted?: boolean;
 }

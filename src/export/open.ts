@@ -1,0 +1,43 @@
+import { analyse } from '../analysis/analyse.ts';
+import { type InputFile, type ReadOptions, readCapture, type SavedReader } from '../analysis/read.ts';
+import type { Analysis, AnalysisOptions } from '../analysis/types.ts';
+import type { Capture } from '../model/capture.ts';
+import { UnreadableInput } from '../model/errors.ts';
+import { isSavedCapture, parseDocument, unpack } from './saved/read.ts';
+import { readDiagnosis } from './saved/read-diagnosis.ts';
+import type { Note } from './saved/schema.ts';
+
+export interface OpenOptions extends Omit<ReadOptions, 'saved'>, AnalysisOptions {
+  /** Called between reading and analysing. */
+  onRead?(capture: Capture): void;
+}
+
+export interface Opened {
+  readonly analysis: Analysis;
+  /** Those of any saved captures among the files. */
+  readonly notes: readonly Note[];
+}
+
+const STANDS_ALONE = 'A redacted capture cannot be combined with other files. Open it on its own.';
+
+/** Reads and analyses files of any format, saved captures included. Rejects with `UnreadableInput`. */
+export async function openCapture(files: readonly InputFile[], options: OpenOptions = {}): Promise<Opened> {
+  if (options.base?.redacted) throw new UnreadableInput(STANDS_ALONE);
+  const notes: Array<readonly Note[]> = [];
+  let readyMade: Analysis | undefined;
+  const saved: SavedReader = {
+    recognises: isSavedCapture,
+    read(json, pool) {
+      const document = parseDocument(json);
+      const analysis = document.diagnosis && readDiagnosis(document, document.diagnosis);
+      const { capture } = analysis ?? unpack(document, pool);
+      readyMade ??= analysis;
+      notes.push(document.notes);
+      return capture;
+    },
+  };
+  const capture = await readCapture(files, { ...options, saved });
+  if (readyMade && readyMade.capture !== capture) throw new UnreadableInput(STANDS_ALONE);
+  options.onRead?.(capture);
+  return { analysis: readyMade ?? (await analyse(capture, { prices: options.prices })), notes: notes.flat() };
+}

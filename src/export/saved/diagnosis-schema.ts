@@ -1,0 +1,156 @@
+// What a redacted capture carries ready-made. Part of the saved capture's format: see schema.ts.
+import * as v from 'valibot';
+import type { RuleName } from '../../model/finding.ts';
+import { flag, index, list, maybeNumber, maybeText, number, text } from './primitives.ts';
+
+const maybeIndex = v.nullable(index);
+const strategies = ['previous-response', 'conversation', 'manual'] as const;
+/** Open, so that a rule or cause from a later release still shows, under its bare name. */
+const slug = v.pipe(text, v.regex(/^[a-z][a-z0-9-]*$/));
+
+const Block = v.object({
+  kind: v.picklist([
+    'text',
+    'media',
+    'call',
+    'result',
+    'reasoning',
+    'hosted',
+    'compaction',
+    'reference',
+    'tool',
+    'other',
+  ]),
+  role: v.picklist(['system', 'developer', 'user', 'assistant', 'tool']),
+  type: text,
+  text,
+  opaque: maybeText,
+  name: maybeText,
+  id: maybeText,
+  callId: maybeText,
+  path: text,
+  marker: v.nullable(v.object({ ttl: maybeText })),
+  deferred: flag,
+  tokens: number,
+});
+
+const Run = v.object({
+  before: maybeIndex,
+  items: index,
+  origin: v.variant('kind', [
+    v.object({ kind: v.picklist(['sent', 'output']), exchange: index }),
+    v.object({ kind: v.literal('conversation'), conversationId: text }),
+  ]),
+});
+
+const Link = v.object({
+  parent: maybeIndex,
+  via: v.nullable(v.picklist(['previous-response', 'conversation', 'content', 'extension'])),
+  skipsTurns: flag,
+  outsideParentId: maybeText,
+  meantParent: maybeIndex,
+  strategy: v.picklist([...strategies, 'mixed', 'none']),
+  /** The run that holds its input. The run before that one is what it inherited. */
+  context: index,
+  complete: flag,
+  repeats: list(v.object({ index, heldAt: index })),
+  copies: list(v.object({ index, firstAt: index, kind: v.picklist(['same-id', 'run', 'doubled-question', 'system']) })),
+  thread: index,
+});
+
+const Lifetime = v.object({ name: text, surelyMs: number, atMostMs: number, writePrice: number });
+
+const Family = v.object({
+  name: text,
+  instructionsLast: flag,
+  caching: v.picklist(['prefix', 'breakpoints', 'markers']),
+  minimumTokens: number,
+  stepTokens: number,
+  maxBreakpoints: number,
+  lookBack: number,
+  lifetimes: v.tupleWithRest([Lifetime], Lifetime),
+  keepsReasoning: flag,
+  contextWindow: maybeNumber,
+  assumption: maybeText,
+});
+
+const Difference = v.object({
+  cause: v.picklist([
+    'volatile-text',
+    'instructions-edited',
+    'tools-reordered',
+    'tools-changed',
+    'key-order',
+    'history-trimmed',
+    'history-edited',
+    'setting-changed',
+    'compaction',
+    'reasoning-dropped',
+  ]),
+  pointer: maybeText,
+  offset: number,
+  before: text,
+  after: text,
+});
+
+const Miss = v.object({
+  cause: v.picklist(['key-changed', 'expired', 'no-breakpoint', 'bad-breakpoint', 'unexplained']),
+  flaw: v.optional(v.picklist(['after-changing-text', 'too-many', 'lifetime-order', 'beyond-look-back'])),
+  idleMs: v.optional(number),
+  lifetimeMs: v.optional(number),
+  lostTokens: number,
+});
+
+const Outlook = v.object({
+  family: index,
+  assumptions: list(text),
+  expected: v.object({ input: number, cached: number, written: number }),
+  anchored: flag,
+  estimatedTokens: number,
+  historyTokens: number,
+  couldRead: number,
+  baseline: maybeIndex,
+  break: v.nullable(v.object({ ...Difference.entries, atToken: number, later: list(Difference) })),
+  lostToBreak: number,
+  miss: v.nullable(Miss),
+  repeatedTokens: number,
+  stackedTokens: number,
+});
+
+const Split = v.object({ uncached: number, written: number, read: number, output: number });
+
+const Bill = v.object({
+  basis: v.picklist(['reported', 'expected', 'none']),
+  tokens: Split,
+  dollars: v.nullable(Split),
+  price: v.nullable(v.object({ input: number, read: number, write: number, longWrite: number, output: number })),
+});
+
+const Finding = v.object({
+  rule: v.custom<RuleName>((name) => v.is(slug, name)),
+  cause: v.nullable(slug),
+  severity: v.picklist(['error', 'warning', 'info']),
+  exchange: index,
+  pointer: maybeText,
+  values: v.record(text, v.optional(v.union([text, number]))),
+  wastedTokens: number,
+  wastedDollars: maybeNumber,
+  related: list(v.object({ exchange: index, role: v.picklist(['lost', 'meant-parent', 'sibling', 'baseline']) })),
+});
+
+export const Diagnosis = v.object({
+  /** One row per item. */
+  blocks: list(list(Block)),
+  runs: list(Run),
+  threads: list(v.object({ strategy: v.picklist(strategies) })),
+  families: list(Family),
+  /** These three have one row per exchange. */
+  links: list(Link),
+  outlooks: list(Outlook),
+  bills: list(Bill),
+  findings: list(Finding),
+});
+
+export type Diagnosis = v.InferOutput<typeof Diagnosis>;
+export type SavedBlock = v.InferOutput<typeof Block>;
+export type SavedRun = v.InferOutput<typeof Run>;

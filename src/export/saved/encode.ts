@@ -1,0 +1,43 @@
+import { isObject } from '../../model/json.ts';
+import { formatBytes } from '../../model/wording.ts';
+import type { SavedCapture } from './schema.ts';
+
+/** The reader parses the file as one string, and V8's longest has 537 million characters. */
+const MOST_BYTES = 500_000_000;
+const PART_LENGTH = 2 ** 20;
+
+export class TooLargeToSave extends Error {
+  override readonly name = 'TooLargeToSave';
+}
+
+/** JSON with one row of a table on each line, so that a person can read it and grep can search it. */
+function* piecesOf(tables: object): Generator<string> {
+  let separator = '{';
+  for (const [name, value] of Object.entries(tables)) {
+    yield `${separator}"${name}":`;
+    separator = ',\n';
+    if (isObject(value)) yield* piecesOf(value);
+    else if (!Array.isArray(value) || value.length === 0) yield JSON.stringify(value);
+    else {
+      for (const [row, content] of value.entries()) yield `${row ? ',' : '['}\n${JSON.stringify(content)}`;
+      yield '\n]';
+    }
+  }
+  yield '}';
+}
+
+export function jsonOf(document: SavedCapture): Blob {
+  const parts = [''];
+  for (const piece of piecesOf(document)) {
+    if ((parts.at(-1)?.length ?? 0) > PART_LENGTH) parts.push(piece);
+    else parts[parts.length - 1] += piece;
+  }
+  const json = new Blob([...parts, '\n']);
+  if (json.size <= MOST_BYTES) return json;
+  throw new TooLargeToSave(
+    `This capture would unpack to ${formatBytes(json.size)}, and a saved capture holds ${formatBytes(MOST_BYTES)} at most. Redact it, or open fewer files.`,
+  );
+}
+
+export const gzip = (blob: Blob): Promise<Blob> =>
+  new Response(blob.stream().pipeThrough(new CompressionStream('gzip'))).blob();

@@ -1,0 +1,80 @@
+import * as v from 'valibot';
+import type { Analysis } from '../../analysis/types.ts';
+import type { Family } from '../../cache/families.ts';
+import { runsOf } from '../../chain/history.ts';
+import type { History } from '../../chain/types.ts';
+import { scrubText } from '../../model/credentials.ts';
+import type { Item } from '../../model/item.ts';
+import type { Json } from '../../model/json.ts';
+import type { Diagnosis } from './diagnosis-schema.ts';
+import { type Note, SAVED_FORMAT, SAVED_VERSION, SavedCapture } from './schema.ts';
+import { FieldTable, ListTable, Table } from './tables.ts';
+
+function diagnosisOf(analysis: Analysis, items: Table<Item>, lists: ListTable): Diagnosis {
+  const histories = new Table<History>();
+  const families = new Table<Family>();
+  const links = analysis.chain.links.map((link) => {
+    for (const run of runsOf(link.context, histories.has)) histories.indexOf(run);
+    return { ...link, context: histories.indexOf(link.context) };
+  });
+  const runs = histories.rows.map(({ before, items: listed, origin }) => ({
+    before: before && histories.indexOf(before),
+    items: lists.indexOf(listed),
+    origin,
+  }));
+  const outlooks = analysis.outlooks.map((outlook) => ({ ...outlook, family: families.indexOf(outlook.family) }));
+  return {
+    blocks: items.rows.map(({ blocks }) => blocks.map((block) => ({ ...block, tokens: analysis.tokensOf(block) }))),
+    runs,
+    threads: analysis.chain.threads,
+    families: families.rows.map((family) => ({ ...family, lifetimes: [...family.lifetimes] })),
+    links,
+    outlooks,
+    bills: analysis.bills,
+    findings: analysis.findings,
+  };
+}
+
+/** Everything in a capture, in the stored form. Only the items that it uses are taken from its pool. */
+export function documentOf(analysis: Analysis, notes: readonly Note[], withDiagnosis: boolean): SavedCapture {
+  const { capture } = analysis;
+  const items = new Table<Item>();
+  const lists = new ListTable(items);
+  const [requestFields, responseFields] = [new FieldTable<Json>(), new FieldTable<Json>()];
+  const headers = new FieldTable<string>();
+
+  const exchanges = capture.exchanges.map(({ request, response, ...exchange }) => ({
+    ...exchange,
+    request: request && {
+      ...request,
+      fields: requestFields.indexesOf(request.fields),
+      system: request.system && items.indexOf(request.system),
+      tools: lists.indexOf(request.tools),
+      input: lists.indexOf(request.input),
+    },
+    response: response && {
+      ...response,
+      fields: responseFields.indexesOf(response.fields),
+      output: response.output.map(items.indexOf),
+    },
+    requestHeaders: headers.indexesOf(exchange.requestHeaders),
+    responseHeaders: headers.indexesOf(exchange.responseHeaders),
+  }));
+  const conversationEdits = capture.conversationEdits.map((edit) => ({ ...edit, items: lists.indexOf(edit.items) }));
+
+  return v.parse(SavedCapture, {
+    format: SAVED_FORMAT,
+    version: SAVED_VERSION,
+    notes: notes.map((note) => ({ ...note, text: scrubText(note.text) })),
+    sources: capture.sources,
+    items: items.rows,
+    requestFields: requestFields.rows,
+    responseFields: responseFields.rows,
+    headers: headers.rows,
+    lists: lists.rows,
+    exchanges,
+    conversationEdits,
+    skipped: capture.skipped,
+    ...(withDiagnosis && { diagnosis: diagnosisOf(analysis, items, lists) }),
+  } satisfies SavedCapture);
+}

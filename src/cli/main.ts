@@ -13,4 +13,6 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   process.exitCode = reportFailure(error);
+  // A command can fail with one of its servers already listening.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { registerExport } from './export-command.ts';
+import { registerRecord } from './record-command.ts';
 import { registerServe } from './serve-command.ts';
 
 export function createProgram(): Command {
@@ -15,5 +16,6 @@ export function createProgram(): Command {
     .exitOverride();
   registerServe(program);
   registerExport(program);
+  registerRecord(program);
   return program;
 }

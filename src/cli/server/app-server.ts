@@ -7,7 +7,7 @@ import sirv from 'sirv';
 import { FEED_META } from '../../model/feed.ts';
 import { UsageError } from '../failure.ts';
 import type { Feed } from './feed.ts';
-import { isAddressedToLoopback } from './listen.ts';
+import { isAddressedToLoopback, ONLY_LOOPBACK } from './listen.ts';
 
 export const APP_PORT = 4747;
 const BUILT_APP = fileURLToPath(new URL('../../../app', import.meta.url));
@@ -64,7 +64,7 @@ export function createAppServer(feed: Feed, folder = BUILT_APP): Server {
   return createServer((request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     const [path = '', query] = (request.url ?? '').split('?');
-    if (!isAddressedToLoopback(request)) refuse(response, 403, 'Turnlens answers only as 127.0.0.1 or localhost.');
+    if (!isAddressedToLoopback(request)) refuse(response, 403, ONLY_LOOPBACK);
     else if (request.method !== 'GET' && request.method !== 'HEAD') {
       refuse(response, 405, 'This is the address of the Turnlens app, not of an API.');
     } else if (path === '/' || path === '/index.html') {

@@ -26,6 +26,8 @@ export async function listen(server: Server, { named, usual, flag }: PortChoice)
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
 }
 
+export const isLoopback = (host: string): boolean => /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
+
 /** A web page can point its own name at 127.0.0.1, but its requests then carry that name as their Host. */
-export const isAddressedToLoopback = ({ headers }: IncomingMessage): boolean =>
-  /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? '');
+export const isAddressedToLoopback = ({ headers }: IncomingMessage): boolean => isLoopback(headers.host ?? '');
+export const ONLY_LOOPBACK = 'Turnlens answers only as 127.0.0.1 or localhost.';

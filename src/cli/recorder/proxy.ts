@@ -1,0 +1,73 @@
+import http, { type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import https from 'node:https';
+import type { Duplex } from 'node:stream';
+import { createProxyServer } from 'http-proxy-3';
+import { errorBody } from '../../record/error-body.ts';
+import { isModelTraffic, type WireCall } from '../../record/recording.ts';
+import { reasonOf } from '../failure.ts';
+import { sendApiError } from '../server/api-error.ts';
+import { isAddressedToLoopback, ONLY_LOOPBACK } from '../server/listen.ts';
+import { Tap } from './tap.ts';
+
+export const basePathOf = (upstream: URL): string => upstream.pathname.replace(/\/+$/, '');
+
+/** The upstream's own path leads, whether or not the client's base URL repeats it. */
+function targetOf(upstream: URL, requested: string): URL {
+  const base = basePathOf(upstream);
+  const target = new URL(upstream.origin + (requested.startsWith(`${base}/`) ? '' : base) + requested);
+  for (const [name, value] of upstream.searchParams) {
+    if (!target.searchParams.has(name)) target.searchParams.append(name, value);
+  }
+  return target;
+}
+
+function refuseUpgrade(_: IncomingMessage, socket: Duplex): void {
+  const message = 'The Turnlens recorder does not carry WebSocket connections. Use HTTP while you record.';
+  const body = errorBody(501, { message, code: 'turnlens_no_websocket', param: null });
+  const head = ['HTTP/1.1 501 Not Implemented', 'content-type: application/json', 'connection: close'];
+  socket.on('error', () => socket.destroy());
+  socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+}
+
+/** Passes everything to the one upstream, and reports each model call as it ends. `onCall` must not throw. */
+export function createRecordingProxy(upstream: URL, onCall: (call: WireCall) => void): Server {
+  const agent = (upstream.protocol === 'https:' ? https : http).globalAgent;
+  const proxy = createProxyServer({ target: upstream.origin, changeOrigin: true, preserveHeaderKeyCase: true, agent });
+  const taps = new WeakMap<IncomingMessage, Tap>();
+
+  proxy.on('proxyRes', (answer, request, response) => {
+    taps.get(request)?.watch(answer);
+    // The headers are copied after this event. They must not wait for a slow stream's first bytes.
+    queueMicrotask(() => response.headersSent || response.flushHeaders());
+    answer.on('error', () => {
+      taps.get(request)?.end('The upstream broke off its answer.');
+      // What did arrive is delivered, and then the client sees the same break.
+      response.socket?.destroySoon();
+    });
+  });
+
+  function forward(request: IncomingMessage, response: ServerResponse): void {
+    const target = targetOf(upstream, request.url ?? '/');
+    request.url = target.pathname + target.search;
+    if (isModelTraffic(request.method ?? '', target.href)) taps.set(request, new Tap(request, target.href, onCall));
+    response.on('close', () => taps.get(request)?.end('The client closed the connection.'));
+    proxy.web(request, response, {}, (error) => {
+      if (response.headersSent) return;
+      const problem = `The Turnlens recorder got no answer from ${upstream.origin}: ${reasonOf(error)}.`;
+      const fail = (): void => {
+        taps.get(request)?.end(problem);
+        if (!response.headersSent) sendApiError(response, 502, 'turnlens_upstream_unreachable', problem);
+      };
+      // The rest of the request is still wanted for the recording.
+      if (request.readableEnded) fail();
+      else request.unpipe().once('end', fail).resume();
+    });
+  }
+
+  const server = http.createServer((request, response) => {
+    if (!isAddressedToLoopback(request)) sendApiError(response, 403, 'turnlens_foreign_host', ONLY_LOOPBACK);
+    else if (request.url?.startsWith('/')) forward(request, response);
+    else sendApiError(response, 400, 'turnlens_not_a_proxy', 'Use the recorder as a base URL, not as an HTTP proxy.');
+  });
+  return server.on('upgrade', refuseUpgrade);
+}

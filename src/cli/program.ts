@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { registerCheck } from './check-command.ts';
 import { registerExport } from './export-command.ts';
+import { registerFix } from './fix-command.ts';
+import { registerProbe } from './probe-command.ts';
 import { registerRecord } from './record-command.ts';
 import { registerServe } from './serve-command.ts';
+import { registerSimulate } from './simulate-command.ts';
 
 export function createProgram(): Command {
   const manifest = new URL('../../../package.json', import.meta.url);
@@ -15,7 +19,11 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help for usage and examples.')
     .exitOverride();
   registerServe(program);
+  registerCheck(program);
+  registerFix(program);
   registerExport(program);
   registerRecord(program);
+  registerProbe(program);
+  registerSimulate(program);
   return program;
 }

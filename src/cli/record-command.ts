@@ -24,7 +24,8 @@ interface RecordOptions {
 const datedName = (): string => `turnlens-${new Date().toISOString().slice(0, 19).replace(/[:T]/g, '-')}.jsonl`;
 
 function describeCall({ request, response, time, error }: RecordedCall): string {
-  const status = response && response.status < 400 ? colors.green(response.status) : colors.red(response?.status ?? '---');
+  const status =
+    response && response.status < 400 ? colors.green(response.status) : colors.red(response?.status ?? '---');
   const call = printable(`${request.method} ${new URL(request.url).pathname}`);
   return `${status} ${call} ${colors.dim(formatDuration(time))}${error ? `  ${printable(error)}` : ''}`;
 }

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { UsageError } from './failure.ts';
 import { openFiles } from './files.ts';
 import { examples, portOption } from './options.ts';
 import { APP_PORT, createAppServer } from './server/app-server.ts';
@@ -8,11 +10,19 @@ import { Feed } from './server/feed.ts';
 import { listen } from './server/listen.ts';
 import { colors, print } from './terminal.ts';
 
-async function serve(paths: string[], options: { port?: number; open: boolean }): Promise<void> {
+/** Any first word that is no command arrives here as a file, a misspelt command too. */
+function refuseMisspeltCommand([first = '']: string[], program: Command): void {
+  if (!/^[a-z]+$/.test(first) || existsSync(first)) return;
+  const names = program.commands.map((command) => command.name()).join(', ');
+  throw new UsageError(`There is no command or file "${first}". The commands are ${names}.`);
+}
+
+async function serve(paths: string[], options: { port?: number; open: boolean }, program: Command): Promise<void> {
+  refuseMisspeltCommand(paths, program);
   const files = (await openFiles(paths)).map(({ name, content }) => ({
     name: basename(name),
     size: content.size,
-    read: (from: number) => content.slice(from).stream(),
+    read: (from: number) => content.chunks(from),
   }));
   const origin = await listen(createAppServer(new Feed(files)), {
     named: options.port,

@@ -26,3 +26,48 @@ export function print(text: string): void {
 export function tell(text: string): void {
   process.stderr.write(`${text}\n`);
 }
+
+const WIDEST_TEXT = 110;
+const NARROWEST_TEXT = 40;
+
+/** Breaks text between words to fit a terminal. A pipe gets whole lines, which can be searched. */
+export function wrap(text: string, indent = 0, columns = process.stdout.columns): string {
+  if (!columns) return text;
+  const width = Math.max(NARROWEST_TEXT, Math.min(columns, WIDEST_TEXT) - indent - 1);
+  const lines = text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'gu')) ?? [];
+  return lines.join(`\n${' '.repeat(indent)}`);
+}
+
+const FLUSH_LENGTH = 2 ** 16;
+
+function indented(value: unknown, indent: string): string {
+  const json = JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, printable);
+  return json.replaceAll('\n', `\n${indent}`);
+}
+
+function* jsonPieces(document: object): Generator<string> {
+  let separator = '{';
+  for (const [key, value] of Object.entries(document)) {
+    yield `${separator}\n  ${JSON.stringify(key)}: `;
+    separator = ',';
+    if (Array.isArray(value) && value.length) {
+      for (const [index, element] of value.entries()) yield `${index ? ',' : '['}\n    ${indented(element, '    ')}`;
+      yield '\n  ]';
+    } else yield indented(value ?? null, '  ');
+  }
+  yield '\n}\n';
+}
+
+/** Prints an object a list element at a time, as the whole may be longer than a string can be. */
+export async function printJson(document: object): Promise<void> {
+  const write = (text: string): Promise<unknown> => new Promise((resolve) => process.stdout.write(text, resolve));
+  let pending = '';
+  for (const piece of jsonPieces(document)) {
+    pending += piece;
+    if (pending.length < FLUSH_LENGTH) continue;
+    const readerHasLeft = await write(pending);
+    if (readerHasLeft) return;
+    pending = '';
+  }
+  await write(pending);
+}

@@ -13,8 +13,6 @@ export interface FeedFile {
 
 /** Sent as a server-sent event on connecting, and again on each change. */
 export interface FeedState {
-  /** Differs from one run of the command to the next, as they may use the same port. */
-  readonly run: string;
   readonly files: readonly FeedFile[];
   /** Set when the one file is being written by the recorder. */
   readonly recorder: {

@@ -1,5 +1,5 @@
-import { apiOfUrl, pathOf } from '../apis/detect.ts';
 import { fingerprint, scrubHeaders, scrubJson, scrubText, scrubUrl } from '../model/credentials.ts';
+import { apiOfUrl, pathOf } from '../model/detect.ts';
 import { type Json, parseJson } from '../model/json.ts';
 import type { Headers, HttpRecord } from '../model/record.ts';
 

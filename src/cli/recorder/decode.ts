@@ -6,7 +6,10 @@ import { LONGEST_RECORDED_BODY } from '../../record/recording.ts';
 const unzip = (bytes: Uint8Array): Uint8Array =>
   unzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: LONGEST_RECORDED_BODY });
 const unbrotli = (bytes: Uint8Array): Uint8Array =>
-  brotliDecompressSync(bytes, { finishFlush: constants.BROTLI_OPERATION_FLUSH, maxOutputLength: LONGEST_RECORDED_BODY });
+  brotliDecompressSync(bytes, {
+    finishFlush: constants.BROTLI_OPERATION_FLUSH,
+    maxOutputLength: LONGEST_RECORDED_BODY,
+  });
 
 const DECODERS = new Map<string, (bytes: Uint8Array) => Uint8Array>([
   ['identity', (bytes) => bytes],

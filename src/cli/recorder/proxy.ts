@@ -15,9 +15,8 @@ export const basePathOf = (upstream: URL): string => upstream.pathname.replace(/
 function targetOf(upstream: URL, requested: string): URL {
   const base = basePathOf(upstream);
   const target = new URL(upstream.origin + (requested.startsWith(`${base}/`) ? '' : base) + requested);
-  for (const [name, value] of upstream.searchParams) {
-    if (!target.searchParams.has(name)) target.searchParams.append(name, value);
-  }
+  const missing = new URLSearchParams([...upstream.searchParams].filter(([name]) => !target.searchParams.has(name)));
+  if (missing.size) target.search += `${target.search ? '&' : ''}${missing}`;
   return target;
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import type { FeedState } from '../../model/feed.ts';
 
@@ -11,7 +10,6 @@ export interface OfferedFile {
 /** The files that the app may open, and the pages that wait to hear of a change in them. */
 export class Feed {
   readonly files: readonly OfferedFile[];
-  readonly #run = randomUUID();
   readonly #recorder: () => FeedState['recorder'];
   readonly #pages = new Set<ServerResponse>();
 
@@ -32,7 +30,7 @@ export class Feed {
 
   #event(): string {
     const files = this.files.map(({ name, size }, index) => ({ name, size, url: `files/${index}` }));
-    const state: FeedState = { run: this.#run, files, recorder: this.#recorder() };
+    const state: FeedState = { files, recorder: this.#recorder() };
     return `data: ${JSON.stringify(state)}\n\n`;
   }
 }

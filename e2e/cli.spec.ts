@@ -1,0 +1,168 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect } from '@playwright/test';
+import OpenAI from 'openai';
+import { loadTokenizer } from '../src/cache/tokens.ts';
+import { runClient } from '../src/simulator/client.ts';
+import { harOf } from '../src/simulator/har.ts';
+import { test } from './commands.ts';
+
+const model = 'gpt-5.4';
+const har = async (script = {}) => harOf(runClient(await loadTokenizer(), { model, turns: 8, ...script }).slice(0, 5));
+const healthy = () => har({ strategy: 'manual' });
+const withClock = () => har({ strategy: 'manual', mistakes: ['clock'] });
+const withReplay = () => har({ strategy: 'previous-response', mistakes: ['replay-on-chain'] });
+const pair = (body) =>
+  `${JSON.stringify({ request: { method: 'POST', url: '/v1/responses', body: { model, ...body } } })}\n`;
+
+test.describe('check', () => {
+  test('groups findings, with evidence, cost and fix', async ({ commands }) => {
+    writeFileSync(join(commands.folder, 'bot.har'), await withReplay());
+    const { code, stdout } = await commands.run(['turnlens', 'check', 'bot.har']);
+    expect(code).toBe(1);
+    expect(stdout).toContain('Simulated traffic · 5 calls');
+    expect(stdout.match(/^✖ error .* 4 calls · wasted ~.* tokens \(\$.*repeated-history\/chain$/gm)).toHaveLength(1);
+    expect(stdout).toMatch(/#1 .+\n +at entry \d+, \/input\/\d[\s\S]*Also +#4\n +Why .+\n +Fix .+/);
+    expect(stdout).not.toContain('\x1b');
+  });
+
+  test('passes or fails as its options say', async ({ commands }) => {
+    const [good, clock] = [await healthy(), await withClock()];
+    const codeOf = async (input, ...options) =>
+      (await commands.run(['turnlens', 'check', '-', ...options], { input })).code;
+    expect(await codeOf(clock)).toBe(0);
+    expect(await codeOf(clock, '--fail-on', 'warning')).toBe(1);
+    expect(await codeOf(clock, '--fail-on', 'warning', '--ignore', 'fork,prefix-break/volatile-text')).toBe(0);
+    expect(await codeOf(clock, '--ignore', 'prefix-break', '--min-cached', '50')).toBe(1);
+    expect(await codeOf(gzipSync(good), '--fail-on', 'warning', '--min-cached', '50%')).toBe(0);
+    expect(await codeOf(pair({ input: 'No usage here.' }), '--min-cached', '1')).toBe(1);
+  });
+
+  test('explains bad usage and bad input, with code 2', async ({ commands }) => {
+    for (const [args, message] of [
+      [['gone.har'], 'gone.har: no such file'],
+      [['-'], 'No model call in standard input'],
+      [['-', '--ignore', 'prefix'], 'no rule "prefix"'],
+      [['-', '--min-cached', '120'], 'from 0 to 100'],
+      [['-', '--prices', 'gone.json'], 'prices in gone.json'],
+      [['-', '--map', 'colour=red'], 'Cannot use --map'],
+      [[], 'missing required argument'],
+    ]) {
+      const result = await commands.run(['turnlens', 'check', ...args], { input: '{"name":"not traffic"}' });
+      expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+      expect(result.stderr).not.toMatch(/^\s+at /m);
+    }
+  });
+
+  test('takes the user’s own prices and columns', async ({ commands }) => {
+    writeFileSync(join(commands.folder, 'prices.json'), '\ufeff{"house": {"input": 1000, "output": 0}}');
+    const map = 'response_id=a,previous_response_id=b,input_tokens=c,output_tokens=d,model=e';
+    const input = 'a,b,c,d,e\nr1,,3000,10,house\nr2,r1,4000,10,house\n';
+    const stdout = await commands.succeed(['turnlens', 'check', '-', '--map', map, '--prices', 'prices.json'], {
+      input,
+    });
+    expect(stdout).toMatch(/2 calls · 1 thread .*\$7\.00/);
+  });
+
+  test('shows terminal escapes as text, and lists what it skipped', async ({ commands }) => {
+    const input = `${pair({ input: 'Hi', previous_response_id: 'resp_\x1b]0;title\x07 \x9b2J' })}{"request": {"bo\n`;
+    const { stdout } = await commands.run(['turnlens', 'check', '-'], { input, env: { FORCE_COLOR: '1' } });
+    expect(stdout).toContain('\x1b[1m');
+    for (const raw of ['\x1b]', '\x07', '\x9b']) expect(stdout).not.toContain(raw);
+    expect(stdout).toContain('\\u009b2J');
+    expect(stdout).toMatch(/Skipped 1 entry.*\n {2}line 2: /);
+  });
+
+  test('writes a long report whole, and survives a reader that leaves', async ({ commands }) => {
+    const faulty = (_, i) => pair({ input: `Call ${i}`, previous_response_id: `resp_${i}`, conversation: `conv_${i}` });
+    writeFileSync(join(commands.folder, 'many.jsonl'), Array.from({ length: 3000 }, faulty).join(''));
+    const line = ['turnlens', 'check', 'many.jsonl', '--json'];
+    expect(JSON.parse((await commands.run(line)).stdout).exchanges).toHaveLength(3000);
+
+    const { child, ended } = commands.spawn(line);
+    child.stdout.once('data', () => child.stdout.destroy());
+    expect(await ended).toMatchObject({ code: 1, stderr: '' });
+  });
+});
+
+test('fix prints the plan, or one exchange’s part of it', async ({ commands }) => {
+  const input = await withReplay();
+  const fix = async (...options) => JSON.parse(await commands.succeed(['turnlens', 'fix', '-', ...options], { input }));
+  const manual = await fix('--strategy', 'manual');
+  expect(manual).toMatchObject({ version: 1, strategy: 'manual', refused: [] });
+  expect(manual.steps.map((step) => step.body.store)).toEqual(Array(5).fill(false));
+  expect((await fix('--strategy', 'conversation', '--exchange', '3')).steps).toMatchObject([
+    { exchange: null, defines: '{{conversation_1}}' },
+    { exchange: 3 },
+  ]);
+  expect(await commands.run(['turnlens', 'fix', '-', '--exchange', '5'], { input })).toMatchObject({ code: 2 });
+});
+
+test('check reads a saved capture', async ({ commands }) => {
+  await commands.succeed(['turnlens', 'export', '-', '--out', 'saved.gz'], { input: await withReplay() });
+  const { code, stdout } = await commands.run(['turnlens', 'check', 'saved.gz']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('repeated-history/chain')]);
+});
+
+test('a busy port, a missing address and a misspelt command each get a clear message', async ({
+  commands,
+  baseURL,
+}) => {
+  const { port } = new URL(baseURL);
+  for (const [args, message] of [
+    [['--port', port, '--no-open'], `Port ${port} is already in use`],
+    [['record', '--upstream', baseURL, '--port', '0', '--app-port', port, '--no-open'], 'another with --app-port'],
+    [['record'], "'--upstream <url>' not specified"],
+    [['probe', '--model', model], "'--base-url <url>' not specified"],
+    [['chekc', 'bot.har'], 'There is no command or file "chekc"'],
+  ]) {
+    expect(await commands.run(['turnlens', ...args])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
+  }
+});
+
+test('every command’s help has examples', async ({ commands }) => {
+  for (const name of [[], ['check'], ['fix'], ['export'], ['record'], ['probe'], ['simulate']]) {
+    expect(await commands.succeed(['turnlens', ...name, '--help'])).toMatch(/Examples:\n {2}turnlens/);
+  }
+});
+
+test('a failed write does not break the call, and a killed recorder has saved what ended', async ({ commands }) => {
+  const folder = join(commands.folder, 'out');
+  mkdirSync(folder);
+  const { baseURL, child, output, ended } = await commands.record('out/calls.jsonl');
+  const client = new OpenAI({ baseURL, apiKey: 'private-key', maxRetries: 0 });
+  rmSync(folder, { recursive: true });
+  expect((await client.responses.create({ model, input: 'Not saved' })).status).toBe('completed');
+  await expect.poll(() => output.stderr).toContain('passed on but not saved');
+
+  mkdirSync(folder);
+  const { id } = await client.responses.create({ model, input: 'Saved' });
+  child.kill('SIGKILL');
+  await ended;
+  const saved = readFileSync(join(folder, 'calls.jsonl'), 'utf8');
+  expect(JSON.parse(saved).response.body.id).toBe(id);
+  expect(saved).not.toContain('private-key');
+});
+
+test('probe says first what it will bill, and saves a capture that check reads', async ({ commands }) => {
+  const [baseUrl] = (await commands.start(['turnlens', 'simulate', '--port', '0'])).addresses;
+  const stdout = await commands.succeed([
+    'turnlens',
+    'probe',
+    '--base-url',
+    baseUrl,
+    '--model',
+    model,
+    '--out',
+    'p.jsonl',
+  ]);
+  expect(stdout).toMatch(/^Making up to 6 billed calls/);
+  expect(stdout.match(/✔ works/g)).toHaveLength(3);
+  expect(await commands.succeed(['turnlens', 'check', 'p.jsonl', '--fail-on', 'warning'])).toContain(
+    'Simulated traffic · 6 calls',
+  );
+});

@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import type { Analysis } from '../analysis/types.ts';
+import { type Finding, SEVERITY_ORDER } from '../model/finding.ts';
+import { EXIT, UsageError } from './failure.ts';
+import { type InputOptions, openInput, takesCaptures } from './input.ts';
+import { examples, percentage } from './options.ts';
+import { colors, print, printJson, tell } from './terminal.ts';
+
+interface CheckOptions extends InputOptions {
+  json?: boolean;
+  failOn: 'error' | 'warning';
+  ignore?: string[];
+  minCached?: number;
+}
+
+const addNames = (text: string, names: string[] = []): string[] => [...names, ...text.split(/[\s,]+/).filter(Boolean)];
+
+/** A misspelt name would otherwise ignore nothing, and say nothing. */
+async function requireKnown(ignored: readonly string[]): Promise<void> {
+  const { RULES } = await import('../rules/table.ts');
+  const names = RULES.map((rule): string => rule.name);
+  const unknown = ignored.find((name) => !names.includes(name.replace(/\/.*/, '')));
+  if (unknown) throw new UsageError(`There is no rule "${unknown}". The rules are ${names.join(', ')}.`);
+}
+
+function without(analysis: Analysis, ignored: readonly string[]): Analysis {
+  const isKept = ({ rule, cause }: Pick<Finding, 'rule' | 'cause'>): boolean =>
+    !ignored.includes(rule) && !ignored.includes(`${rule}/${cause}`);
+  return { ...analysis, findings: analysis.findings.filter(isKept), groups: analysis.groups.filter(isKept) };
+}
+
+/** Why `--min-cached` fails, if it does. A share that is unknown does not pass. */
+function cacheShortfall(share: number | null, least: number | undefined): string | null {
+  if (!least) return null;
+  if (share === null) return `No call reports its cache reads, so --min-cached ${least} cannot be shown to hold.`;
+  const percent = Number((share * 100).toFixed(6));
+  return percent < least
+    ? `${Math.floor(percent * 10) / 10}% of the input was cached, below --min-cached ${least}.`
+    : null;
+}
+
+async function check(paths: string[], options: CheckOptions): Promise<void> {
+  const { ignore = [] } = options;
+  await requireKnown(ignore);
+  const { analysis: whole } = await openInput(paths, options);
+  const analysis = without(whole, ignore);
+  const { summarise } = await import('../analysis/summary.ts');
+  const summary = summarise(analysis);
+  const shortfall = cacheShortfall(summary.cachedShare, options.minCached);
+  const fails = analysis.findings.some(({ severity }) => SEVERITY_ORDER[severity] <= SEVERITY_ORDER[options.failOn]);
+  if (fails || shortfall) process.exitCode = EXIT.findings;
+
+  if (options.json) {
+    const { reportOf } = await import('../analysis/report.ts');
+    await printJson(reportOf(analysis));
+    if (shortfall) tell(shortfall);
+  } else {
+    const { checkText } = await import('./check-text.ts');
+    print(checkText(analysis, summary, whole.findings.length - analysis.findings.length));
+    if (shortfall) print(colors.red(`✖ ${shortfall}`));
+  }
+}
+
+export function registerCheck(program: Command): void {
+  takesCaptures(program.command('check'))
+    .description('print what went wrong in a capture, what it cost and how to fix it')
+    .option('--json', 'print the report as JSON')
+    .addOption(
+      new Option('--fail-on <level>', 'exit with 1 at this level').choices(['error', 'warning']).default('error'),
+    )
+    .option('--ignore <rule>', 'leave out a rule, or one rule/cause; may be repeated', addNames)
+    .option('--min-cached <percent>', 'exit with 1 when less of the input was read from cache', percentage)
+    .addHelpText(
+      'after',
+      examples(
+        'turnlens check support-bot.har',
+        'turnlens check calls.jsonl --fail-on warning --ignore fork --min-cached 60',
+        'kubectl logs deploy/bot | turnlens check - --json',
+      ),
+    )
+    .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 bad usage or unreadable input.')
+    .action(check);
+}

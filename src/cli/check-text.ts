@@ -1,0 +1,110 @@
+import type { Analysis, FindingGroup, Summary } from '../analysis/types.ts';
+import type { Capture } from '../model/capture.ts';
+import type { Finding, Severity } from '../model/finding.ts';
+import { at } from '../model/lists.ts';
+import type { Skipped } from '../model/record.ts';
+import { formatCompact, formatCount, formatDollars, formatPercent, plural } from '../model/wording.ts';
+import { explain } from '../rules/table.ts';
+import { colors, printable, wrap } from './terminal.ts';
+
+const FINDINGS_QUOTED = 3;
+const EXCHANGES_LISTED = 20;
+const SOURCES_NAMED = 3;
+const SKIPS_LISTED = 20;
+const LABEL_WIDTH = 9;
+
+const SEVERITIES: Record<Severity, { sign: string; paint: (text: string) => string }> = {
+  error: { sign: '✖', paint: colors.red },
+  warning: { sign: '▲', paint: colors.yellow },
+  info: { sign: '●', paint: colors.blue },
+};
+
+const dotted = (...parts: Array<string | false>): string => parts.filter(Boolean).join(' · ');
+
+/** The first few, and how many are left. */
+function some<T>(list: readonly T[], most: number, describe: (element: T) => string): string[] {
+  const rest = list.length - most;
+  return [...list.slice(0, most).map(describe), ...(rest > 0 ? [`and ${formatCount(rest)} more`] : [])];
+}
+
+function labelled(label: string, text: string, paint = (plain: string): string => plain): string {
+  return `${colors.bold(`  ${label} `.padEnd(LABEL_WIDTH))}${paint(wrap(printable(text), LABEL_WIDTH))}`;
+}
+
+function waste({ wastedTokens, wastedDollars }: Pick<Summary, 'wastedTokens' | 'wastedDollars'>): string {
+  return `~${formatCompact(wastedTokens)} tokens${wastedDollars === null ? '' : ` (${formatDollars(wastedDollars)})`}`;
+}
+
+function evidence({ exchanges, sources }: Capture, finding: Finding): string[] {
+  const { where, source } = at(exchanges, finding.exchange);
+  const place = [sources.length > 1 && sources[source]?.name, where, finding.pointer].filter(Boolean).join(', ');
+  return [labelled(`#${finding.exchange}`, explain(finding).message), labelled('', `at ${place}`, colors.dim)];
+}
+
+function groupText(capture: Capture, group: FindingGroup): string {
+  const { findings, severity, rule, cause } = group;
+  const { title, why, fix } = explain(at(findings, 0));
+  const { sign, paint } = SEVERITIES[severity];
+  const calls = plural(new Set(findings.map((finding) => finding.exchange)).size, 'call');
+  const facts = dotted(calls, group.wastedTokens > 0 && `wasted ${waste(group)}`);
+  const others = some(findings.slice(FINDINGS_QUOTED), EXCHANGES_LISTED, (finding) => `#${finding.exchange}`);
+  const name = cause ? `${rule}/${cause}` : rule;
+  return [
+    `${paint(`${sign} ${severity}`)}  ${colors.bold(printable(title))} · ${facts}  ${colors.dim(printable(name))}`,
+    findings.slice(0, FINDINGS_QUOTED).flatMap((finding) => evidence(capture, finding)),
+    others.length ? labelled('Also', others.join(' ')) : [],
+    labelled('Why', why),
+    labelled('Fix', fix, colors.green),
+  ]
+    .flat()
+    .join('\n');
+}
+
+function overview({ sources }: Capture, summary: Summary): string {
+  const { cachedShare, possibleCachedShare, dollars, unpriced, estimated } = summary;
+  const names = some(sources, SOURCES_NAMED, ({ name, format }) => `${name} (${format})`).join(', ');
+  const cached = cachedShare === null ? 'cache reads not reported' : `${formatPercent(cachedShare)} cached`;
+  const couldBeMore = cachedShare !== null && possibleCachedShare !== null && possibleCachedShare - cachedShare >= 0.01;
+  const totals = dotted(
+    summary.simulated && 'Simulated traffic',
+    plural(summary.exchanges, 'call'),
+    plural(summary.threads, 'thread'),
+    summary.inputTokens > 0 && `${estimated ? '~' : ''}${formatCompact(summary.inputTokens)} input tokens`,
+    couldBeMore ? `${cached}, could be ~${formatPercent(possibleCachedShare)}` : cached,
+    dollars !== null && `~${formatDollars(dollars)}`,
+    unpriced > 0 && `no price for ${plural(unpriced, 'call')}`,
+  );
+  return `${colors.bold(printable(names))}\n${totals}`;
+}
+
+export function skippedText(skipped: readonly Skipped[]): string {
+  const lines = some(skipped, SKIPS_LISTED, ({ where, reason }) => `${where}: ${reason}`);
+  const heading = `Skipped ${plural(skipped.length, 'entry', 'entries')} that could not be read:`;
+  return [heading, ...lines.map((line) => `  ${wrap(printable(line), 4)}`)].join('\n');
+}
+
+function verdict({ chain, capture }: Analysis, summary: Summary, ignored: number): string {
+  const partial = chain.links.filter((link) => !link.complete).length;
+  const limits = [
+    ignored > 0 && `${plural(ignored, 'finding')} ignored.`,
+    partial > 0 && `The capture lacks part of the context of ${plural(partial, 'call')}, which limits the checks.`,
+  ].filter(Boolean);
+  let headline = colors.green('✔ No problems in state, tool calls, reasoning or caching.');
+  if (summary.problems) {
+    headline = `${plural(summary.problems, 'problem')}${summary.wastedTokens ? ` wasted ${waste(summary)}` : ''}.`;
+  } else if (limits.length || capture.skipped.length) headline = 'No problems in what could be checked.';
+  return [colors.bold(headline), ...limits].join('\n');
+}
+
+/** The report for people: worst first, and the verdict last, where a terminal leaves it in view. */
+export function checkText(analysis: Analysis, summary: Summary, ignored: number): string {
+  const { capture, groups } = analysis;
+  return [
+    overview(capture, summary),
+    groups.map((group) => groupText(capture, group)),
+    capture.skipped.length ? skippedText(capture.skipped) : [],
+    verdict(analysis, summary, ignored),
+  ]
+    .flat()
+    .join('\n\n');
+}

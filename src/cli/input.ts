@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import type { PriceOverrides } from '../cache/types.ts';
+import type { Opened } from '../export/open.ts';
+import type { FieldMapping } from '../formats/format.ts';
+import { plural } from '../model/wording.ts';
+import { reasonOf, UsageError } from './failure.ts';
+import { openFiles } from './files.ts';
+import { Progress } from './progress.ts';
+
+export interface InputOptions {
+  map?: string;
+  prices?: string;
+}
+
+/** Gives a command the arguments that `openInput` takes. */
+export const takesCaptures = (command: Command): Command =>
+  command
+    .argument('<files...>', 'captures, read as one; - is standard input')
+    .option('--map <field=column,…>', 'say which columns of your own log hold what')
+    .option('--prices <file>', 'your own prices: JSON, in dollars per million tokens');
+
+async function readPrices(path: string): Promise<PriceOverrides> {
+  const { parsePriceOverrides } = await import('../cache/prices.ts');
+  try {
+    return parsePriceOverrides(JSON.parse(new TextDecoder().decode(await readFile(path))));
+  } catch (error) {
+    throw new UsageError(`Cannot use the prices in ${path}: ${reasonOf(error)}`);
+  }
+}
+
+async function readMapping(text: string): Promise<FieldMapping> {
+  const { parseMapping } = await import('../formats/logs/mapping.ts');
+  try {
+    return parseMapping(text);
+  } catch (error) {
+    throw new UsageError(`Cannot use --map: ${reasonOf(error)}`);
+  }
+}
+
+/** Ctrl-C has no handler on purpose: the default one also stops work that never yields. */
+export async function openInput(paths: readonly string[], options: InputOptions): Promise<Opened> {
+  const prices = options.prices === undefined ? undefined : await readPrices(options.prices);
+  const mapping = options.map === undefined ? undefined : await readMapping(options.map);
+  const files = await openFiles(paths);
+  const { openCapture } = await import('../export/open.ts');
+  const progress = new Progress();
+  return openCapture(files, {
+    mapping,
+    prices,
+    onProgress: (done, total) => progress.reading(done, total),
+    onRead: ({ exchanges }) => progress.say(`Checking ${plural(exchanges.length, 'call')}  Ctrl-C cancels `),
+  }).finally(() => progress.clear());
+}

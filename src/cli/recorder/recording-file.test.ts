@@ -1,0 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readCapture } from '../../analysis/read.ts';
+import { scratchFolder } from '../../testing/scratch.ts';
+import { RecordingFile } from './recording-file.ts';
+
+const fixture = readFileSync(new URL('../../record/fixtures/recording-v1.jsonl', import.meta.url), 'utf8');
+const [first, second, third] = fixture.split('\n');
+
+test('half a line left by a killed recorder spoils no later call', async () => {
+  const path = join(scratchFolder({ 'calls.jsonl': `${first}\n${second.slice(0, 60)}` }), 'calls.jsonl');
+  (await RecordingFile.open(path)).append(JSON.parse(third));
+  const capture = await readCapture([{ name: 'calls.jsonl', content: readFileSync(path, 'utf8') }]);
+  expect(capture.exchanges.map((exchange) => exchange.where)).toEqual(['line 1', 'line 3']);
+  expect(capture.skipped).toMatchObject([{ where: 'line 2' }]);
+});
+
+test('leaves a file that is no recording as it was', async () => {
+  const path = join(scratchFolder({ 'bot.har': '{"log":{"entries":[]}}' }), 'bot.har');
+  await expect(RecordingFile.open(path)).rejects.toThrow('something other than a recording');
+  expect(readFileSync(path, 'utf8')).toBe('{"log":{"entries":[]}}');
+});

@@ -1,0 +1,93 @@
+import { captureOf } from '../apis/capture-builder.ts';
+import type { TurnRow } from '../formats/logs/turn-row.ts';
+import { errorBody } from './error-body.ts';
+import { Guard, type GuardFinding } from './guard/guard.ts';
+import { httpRecordOf, type RecordedCall, recordCall, type WireCall } from './recording.ts';
+import { turnRowOf } from './turn-row.ts';
+import { describeFailure, type Fetch, readOutgoing, watchCall } from './watch-call.ts';
+
+export type { Fetch, GuardFinding, RecordedCall, TurnRow };
+
+interface CommonOptions {
+  /** What makes the call. By default, the global `fetch`. */
+  fetch?: Fetch;
+  /** What to do about a request that is certainly wrong. By default `warn`, or `reject` with `strict`. */
+  guard?: 'off' | 'warn' | 'reject';
+  /** Also counts a break in the cached prefix of a thread as wrong. */
+  strict?: boolean;
+  /** Told of each finding, whether or not the request is stopped. By default, a warning goes to the console. */
+  onFinding?: (finding: GuardFinding) => unknown;
+  /** What the guard may keep of earlier calls. By default, 32 MiB. */
+  maxMemoryBytes?: number;
+}
+
+export interface RecordingOptions extends CommonOptions {
+  structureOnly?: false;
+  /** Given each call as it ends, without credentials. One JSON line for each makes a capture. */
+  onRecord?: (call: RecordedCall) => unknown;
+}
+
+export interface StructureOptions extends CommonOptions {
+  structureOnly: true;
+  /** Given a row of the turn log for each model call: IDs, status and usage, and no prompt text. */
+  onRecord?: (row: TurnRow) => unknown;
+}
+
+const inWords = ({ rule, title, message, fix }: GuardFinding): string => `${title} (${rule}). ${message} ${fix}`;
+
+/** Our own faults, and those of the user's callbacks, must never reach the call. */
+function shielded<T>(work: () => T): T | undefined {
+  const warn = (error: unknown): void => console.warn(`turnlens: a call was not inspected: ${describeFailure(error)}`);
+  try {
+    const result = work();
+    if (result instanceof Promise) result.catch(warn);
+    return result;
+  } catch (error) {
+    warn(error);
+    return undefined;
+  }
+}
+
+/** The SDKs retry an error that `fetch` throws, but not this. */
+function rejection(finding: GuardFinding): Response {
+  const message = `Turnlens stopped this request before it was sent. ${inWords(finding)}`;
+  const error = { message, code: `turnlens_${finding.rule.replaceAll('-', '_')}`, param: finding.pointer };
+  const headers = { 'content-type': 'application/json', 'x-should-retry': 'false' };
+  return new Response(errorBody(400, error), { status: 400, headers });
+}
+
+/** A `fetch` for the official SDKs that records model calls, and can stop a bad one before the network. */
+export function inspectingFetch(options?: RecordingOptions): Fetch;
+export function inspectingFetch(options: StructureOptions): Fetch;
+export function inspectingFetch(options: RecordingOptions | StructureOptions = {}): Fetch {
+  const { fetch = globalThis.fetch, strict = false, maxMemoryBytes = 32 * 2 ** 20 } = options;
+  const mode = options.guard ?? (strict ? 'reject' : 'warn');
+  if (!['off', 'warn', 'reject'].includes(mode)) throw new TypeError("guard must be 'off', 'warn' or 'reject'.");
+  const guard = mode === 'off' ? null : new Guard(strict, maxMemoryBytes);
+
+  function onFinding(finding: GuardFinding): unknown {
+    if (options.onFinding) return options.onFinding(finding);
+    // The evidence quotes the prompt, which a structure-only user keeps out of logs.
+    const words = options.structureOnly ? `${finding.title} (${finding.rule}). ${finding.fix}` : inWords(finding);
+    return mode === 'warn' && console.warn(`turnlens: ${JSON.stringify(words).slice(1, -1)}`);
+  }
+
+  function onEnd(wire: WireCall): unknown {
+    const call = recordCall(wire);
+    const record = httpRecordOf(call);
+    const [exchange] = guard || options.structureOnly ? captureOf([record]).exchanges : [];
+    if (exchange) guard?.remember(record, exchange);
+    return options.structureOnly ? exchange && options.onRecord?.(turnRowOf(exchange)) : options.onRecord?.(call);
+  }
+
+  return async (input, init) => {
+    const request = await readOutgoing(input, init);
+    if (!request) return fetch(input, init);
+    const unsent = { startedAt: 0, endedAt: 0, request, response: null };
+    const findings = shielded(() => guard?.inspect(httpRecordOf(recordCall(unsent)))) ?? [];
+    for (const finding of findings) shielded(() => onFinding(finding));
+    const [fault] = mode === 'reject' ? findings : [];
+    const send = async (): Promise<Response> => (fault ? rejection(fault) : fetch(input, init));
+    return watchCall(request, send, (wire) => shielded(() => onEnd(wire)));
+  };
+}

@@ -1,0 +1,53 @@
+// A report may say "probably". The guard stops calls, so it acts only on the findings that leave no doubt.
+import type { Analysis } from '../../analysis/types.ts';
+import type { Finding } from '../../model/finding.ts';
+import { textOf } from '../../model/item.ts';
+import { at } from '../../model/lists.ts';
+import { formOf, OTHER_FORM } from './marks.ts';
+
+/** Blanks, quotes, an unfilled template, or nothing made into a string. */
+const NOBODYS_RESPONSE_ID = /[\s"'{}<>]|^(undefined|null|none|nil|nan|true|false)$/i;
+const OPENAI_RESPONSE_ID = /^resp_[0-9a-f]{32,}$/;
+const TELLING_TEXT = 80;
+
+/** A gateway may issue IDs of any form, and another process may have received this one. */
+function isParentCertainlyBad({ capture, chain }: Analysis, index: number): boolean {
+  const { request, scope } = at(capture.exchanges, index);
+  const { parent, meantParent } = at(chain.links, index);
+  const id = request?.parentId ?? '';
+  if (parent !== null) return false;
+  if (NOBODYS_RESPONSE_ID.test(id)) return true;
+  const isIssuedForm = capture.exchanges.some(({ response }) => formOf(response?.id ?? '') === formOf(id));
+  if (OTHER_FORM.test(id) && !isIssuedForm) return true;
+  if (scope.host === 'api.openai.com' && !id.startsWith('resp_')) return true;
+  const meantId = meantParent === null ? null : at(capture.exchanges, meantParent).response?.id;
+  // Where IDs are counters, one is the start of another.
+  return Boolean(meantId && (!meantId.startsWith(id) || OPENAI_RESPONSE_ID.test(meantId)));
+}
+
+/** One short line in the assistant's voice may be the client's own, and match an earlier answer by chance. */
+function isHistoryCertainlyReplayed({ chain }: Analysis, index: number): boolean {
+  const { repeats, sent } = at(chain.links, index);
+  return repeats.some((repeat) => {
+    const item = at(sent, repeat.index);
+    const hasId = item.blocks.some((block) => block.id ?? block.callId);
+    return repeats.length > 1 || hasId || textOf(item).length >= TELLING_TEXT;
+  });
+}
+
+export function isCertain({ rule, cause, exchange }: Finding, analysis: Analysis, strict: boolean): boolean {
+  switch (rule) {
+    case 'mixed-state':
+      return true;
+    case 'broken-parent':
+      return (cause === 'malformed' || cause === 'wrong-kind') && isParentCertainlyBad(analysis, exchange);
+    case 'repeated-history':
+      return (cause === 'chain' || cause === 'conversation') && isHistoryCertainlyReplayed(analysis, exchange);
+    case 'prefix-break': {
+      const isIntended = cause === 'compaction' || cause === 'reasoning-dropped';
+      return strict && !isIntended && at(analysis.chain.links, exchange).parent !== null;
+    }
+    default:
+      return false;
+  }
+}

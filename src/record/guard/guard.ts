@@ -1,0 +1,68 @@
+import { analyseWith } from '../../analysis/analyse.ts';
+import { captureOf } from '../../apis/capture-builder.ts';
+import type { Tokenizer } from '../../cache/tokens.ts';
+import { responseBody } from '../../model/body.ts';
+import { hostOf, pathOf } from '../../model/detect.ts';
+import type { Exchange } from '../../model/exchange.ts';
+import type { Explanation, RuleName } from '../../model/finding.ts';
+import type { HttpRecord } from '../../model/record.ts';
+import { explain } from '../../rules/table.ts';
+import { isCertain } from './certainty.ts';
+import { conversationMark, marksOfAnswered, marksOfParent, responseMark } from './marks.ts';
+import { CallMemory } from './memory.ts';
+
+/** What is wrong with a request that has not yet been sent. */
+export interface GuardFinding extends Explanation {
+  readonly rule: RuleName;
+  readonly cause: string | null;
+  /** JSON Pointer into the request's body. */
+  readonly pointer: string | null;
+}
+
+// No verdict here turns on a count of tokens, so the real vocabulary stays out of the user's process.
+const roughTokenizer: Tokenizer = { count: (text) => Math.ceil(text.length / 4) };
+
+/** Without times, calls keep the order in which they are given, whatever the clock does. */
+const untimed = (record: HttpRecord): HttpRecord => ({ ...record, startedAt: null, durationMs: null });
+const onHost = (url: string, mark: string): string => `${hostOf(url)} ${mark}`;
+
+/** Runs the engine on a request and the few remembered calls that it continues. */
+export class Guard {
+  readonly #memory: CallMemory;
+  readonly #strict: boolean;
+
+  constructor(strict: boolean, maxBytes: number) {
+    this.#memory = new CallMemory(maxBytes);
+    this.#strict = strict;
+  }
+
+  inspect(request: HttpRecord): GuardFinding[] {
+    const { url, method } = request;
+    // What is deleted from a conversation may rightly be sent again.
+    const pruned = method === 'DELETE' && /\/conversations\/([^/]+)/.exec(pathOf(url))?.[1];
+    if (pruned) this.#memory.forget(onHost(url, conversationMark(pruned)));
+
+    const { exchanges, pool } = captureOf([request]);
+    const marks = exchanges.flatMap((exchange) => marksOfParent(exchange, this.#strict));
+    if (!marks.length) return [];
+    const earlier = this.#memory.recall(marks.map((mark) => onHost(url, mark)));
+    const analysis = analyseWith(roughTokenizer, captureOf([...earlier, untimed(request)], pool));
+    return analysis.findings
+      .filter((finding) => finding.exchange === earlier.length && isCertain(finding, analysis, this.#strict))
+      .map((finding) => ({ rule: finding.rule, cause: finding.cause, pointer: finding.pointer, ...explain(finding) }));
+  }
+
+  remember(record: HttpRecord, exchange: Exchange): void {
+    const { api, request, response, outcome } = exchange;
+    if (!request || !response || outcome === 'rejected') return;
+    const { parentId, conversationId } = request;
+    // Only the Responses API and Anthropic's threads can be continued by ID.
+    if (!this.#strict && api !== 'responses' && !request.fields.thread) return;
+    const continues = parentId ? responseMark(parentId) : conversationId && conversationMark(conversationId);
+    this.#memory.add(
+      { ...untimed(record), responseBody: responseBody(api, response) },
+      marksOfAnswered(exchange, this.#strict).map((mark) => onHost(record.url, mark)),
+      continues ? onHost(record.url, continues) : undefined,
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import { TURN_LOG_VERSION, type TurnRow } from '../formats/logs/turn-row.ts';
+import { type Exchange, isStored, type Outcome } from '../model/exchange.ts';
+import { asString } from '../model/json.ts';
+
+// Any other message may quote the prompt. These are about state, and quote only IDs.
+const STATE_ERROR =
+  /^(Previous response with id|Conversation with id|Item with id|Duplicate item found|Mutually exclusive|No tool (output|call) found|Invalid [`']previous_response_id)/;
+
+/** For the APIs whose answers have no status of their own. */
+const STATUS_OF_OUTCOME: Record<Outcome, string | null> = {
+  final: 'completed',
+  rejected: 'failed',
+  open: 'in_progress',
+  unknown: null,
+};
+
+/** An exchange as a row of the turn log, which holds no text of a prompt or an answer. */
+export function turnRowOf(exchange: Exchange): TurnRow {
+  const { api, request, response, startedAt, endedAt, ids, status, outcome } = exchange;
+  const { usage, error } = response ?? {};
+  return {
+    turn_log: TURN_LOG_VERSION,
+    time: startedAt === null ? null : new Date(startedAt).toISOString(),
+    duration_ms: startedAt === null || endedAt === null ? null : endedAt - startedAt,
+    model: exchange.model,
+    response_id: response?.id ?? null,
+    previous_response_id: request?.parentId ?? null,
+    conversation_id: request?.conversationId ?? null,
+    session_id: ids.session,
+    user_id: ids.user,
+    operation_id: ids.operation,
+    request_id: ids.request,
+    http_status: status,
+    status: status === null ? 'timeout' : (asString(response?.fields.status) ?? STATUS_OF_OUTCOME[outcome]),
+    error_code: error?.code ?? null,
+    error_message: error && STATE_ERROR.test(error.message) ? error.message : null,
+    input_count: request?.input.length ?? null,
+    has_instructions: request && request.system !== null,
+    store: api === 'responses' ? isStored(exchange) : null,
+    input_tokens: usage?.input ?? null,
+    cached_tokens: usage?.cached ?? null,
+    cache_write_tokens: usage?.cacheWrite ?? null,
+    output_tokens: usage?.output ?? null,
+    reasoning_tokens: usage?.reasoning ?? null,
+  };
+}

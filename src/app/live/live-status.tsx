@@ -1,5 +1,9 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useLive } from './state.ts';
+
+const FeedStatus = lazy(async () => ({ default: (await import('./feed-status.tsx')).FeedStatus }));
 
 export function LiveStatus(): ReactNode {
-  return null;
+  const hasFeed = useLive((live) => live.reopen !== null);
+  return <Suspense>{hasFeed && <FeedStatus />}</Suspense>;
 }

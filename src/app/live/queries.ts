@@ -1,1 +1,50 @@
-export const liveQueries = {};
+import { readCapture } from '../../analysis/read.ts';
+import type { Capture } from '../../model/capture.ts';
+import { UnreadableInput } from '../../model/errors.ts';
+import { analysisOf, type CaptureId, heldAs, hold, holdCapture, release } from '../engine/held.ts';
+
+const NEWLINE = 10;
+
+async function countLines(content: Blob): Promise<number> {
+  let count = 0;
+  const reader = content.stream().getReader();
+  for (let { value } = await reader.read(); value; { value } = await reader.read()) {
+    for (let at = value.indexOf(NEWLINE); at >= 0; at = value.indexOf(NEWLINE, at + 1)) count++;
+  }
+  return count;
+}
+
+/** A batch is read as a file of its own. This makes it part of the first file again, with that file's line numbers. */
+function asContinuation(grown: Capture, base: Capture, linesBefore: number): Capture {
+  const moved = (where: string): string => where.replace(/(?<=line )\d+$/, (line) => `${Number(line) + linesBefore}`);
+  return {
+    ...grown,
+    sources: base.sources,
+    exchanges: grown.exchanges.map((exchange) =>
+      exchange.source < base.sources.length ? exchange : { ...exchange, source: 0, where: moved(exchange.where) },
+    ),
+    skipped: grown.skipped.map((skip, index) =>
+      index < base.skipped.length ? skip : { ...skip, where: moved(skip.where) },
+    ),
+  };
+}
+
+export const liveQueries = {
+  /** Adds a recording's next lines to its capture, and counts them. Takes none until they hold something to show. */
+  async addRecorded(id: CaptureId, batch: { name: string; content: Blob }, linesBefore: number): Promise<number> {
+    const base = linesBefore ? analysisOf(id).capture : undefined;
+    try {
+      const grown = await readCapture([batch], { base });
+      await holdCapture(id, base ? asContinuation(grown, base, linesBefore) : grown);
+    } catch (error) {
+      if (error instanceof UnreadableInput) return 0;
+      throw error;
+    }
+    return countLines(batch.content);
+  },
+
+  moveRecorded(from: CaptureId, to: CaptureId): void {
+    hold(to, heldAs(from));
+    release(from);
+  },
+};

@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { mergeTests } from '@playwright/test';
+import OpenAI from 'openai';
+import sirv from 'sirv';
+import { CHECKOUT, test as withCommands } from './commands.ts';
+import { expect, test as withInspector } from './inspector.ts';
+
+const test = mergeTests(withInspector, withCommands);
+const model = 'gpt-5.4';
+const pairs = (text, length) =>
+  Array.from({ length }, (_, i) =>
+    JSON.stringify({ request: { method: 'POST', url: '/v1/responses', body: { model, input: text + i } } }),
+  ).join('\n');
+const status = (page) => page.getByRole('status', { name: 'Command line' });
+
+test('the files named on the command line open at start-up, as one capture', async ({ commands, inspector, page }) => {
+  writeFileSync(join(commands.folder, 'a.jsonl'), pairs('A', 2));
+  writeFileSync(join(commands.folder, 'b #2.jsonl'), pairs('B', 3));
+  const { addresses } = await commands.start(['turnlens', 'a.jsonl', 'b #2.jsonl', '--port', '0', '--no-open']);
+  await page.goto(addresses[0]);
+  await expect(inspector.summary).toContainText('5 calls');
+  await expect(page.getByRole('heading', { name: 'a.jsonl' })).toBeVisible();
+});
+
+test('a call made by the SDK through the recorder appears live, with its finding', async ({
+  commands,
+  inspector,
+  page,
+}) => {
+  const { baseURL, app } = await commands.record();
+  const client = new OpenAI({ baseURL, apiKey: 'any' });
+  await page.goto(app);
+  await expect(status(page)).toContainText(baseURL);
+  await inspector.expectAccessible();
+
+  await client.conversations.create();
+  const question = { role: 'user', content: 'Where is my order?' };
+  const first = await client.responses.create({ model, input: [question] });
+  await expect(inspector.row(0)).toContainText('Where is my order?');
+
+  const input = [question, { role: 'assistant', content: first.output_text }, { role: 'user', content: 'Cancel it.' }];
+  await client.responses.stream({ model, previous_response_id: first.id, input }).finalResponse();
+  await expect(inspector.row(1)).toContainText('Cancel it.');
+  await expect(inspector.finding(/History sent twice/)).toBeVisible();
+  await expect(inspector.row(0)).toHaveAttribute('aria-selected', 'true');
+
+  await inspector.row(1).click();
+  await inspector.tab('Raw');
+  await expect(inspector.details).toContainText('line 3');
+  await page.reload();
+  await expect(inspector.summary).toContainText('2 calls');
+});
+
+test('the recording stays out of another capture, and can be shown again', async ({ commands, inspector, page }) => {
+  const { baseURL, app } = await commands.record();
+  const ask = (input) => new OpenAI({ baseURL, apiKey: 'any' }).responses.create({ model, input });
+  await ask('One');
+  await page.goto(app);
+  await expect(inspector.row(0)).toContainText('One');
+
+  await inspector.open({ name: 'other.jsonl', text: pairs('Other', 4) });
+  await status(page).getByRole('button', { name: 'Recording, not shown' }).click();
+  await Promise.all(['Two', 'Three', 'Four', 'Five', 'Six'].map(ask));
+  await inspector.expectAccessible();
+  await expect(page.getByText('4 calls').first()).toBeVisible();
+  await page.getByRole('button', { name: 'Show the recording' }).click();
+  await expect(inspector.summary).toContainText('6 calls');
+});
+
+test('when the recorder stops, the page says so and keeps what it has', async ({ commands, page }) => {
+  const { baseURL, app, child } = await commands.record();
+  await new OpenAI({ baseURL, apiKey: 'any' }).responses.create({ model, input: 'One' });
+  await page.goto(app);
+  await expect(page.getByRole('treeitem')).toContainText(['One']);
+  child.kill('SIGINT');
+  await expect(status(page)).toContainText('Stopped');
+  await expect(page.getByRole('treeitem')).toContainText(['One']);
+});
+
+test('the app works as static files under a sub-path', async ({ inspector, page }) => {
+  const base = '/tools/llm/turnlens';
+  const serveFile = sirv(join(CHECKOUT, 'dist/app'));
+  const server = createServer((request, response) => {
+    if (!request.url.startsWith(`${base}/`)) return response.writeHead(404).end();
+    request.url = request.url.slice(base.length);
+    serveFile(request, response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await page.goto(`http://127.0.0.1:${server.address().port}${base}/`);
+    await inspector.openSample();
+    await inspector.tab('Raw');
+    await expect.poll(() => inspector.editorText()).toContain('"model"');
+  } finally {
+    server.close().closeAllConnections();
+  }
+});

@@ -1,0 +1,26 @@
+import { create } from 'zustand';
+import type { FeedState } from '../../model/feed.ts';
+import type { CaptureId } from '../engine/held.ts';
+
+export interface Live {
+  /** What the command last said. */
+  readonly feed: FeedState | null;
+  /** The command has stopped. */
+  readonly isLost: boolean;
+  readonly isLoading: boolean;
+  /** Why its files could not be fetched or read. */
+  readonly failure: string | null;
+  /** The capture that the recorder's calls are added to. */
+  readonly captureId: CaptureId | null;
+  /** Connects again, and opens the files from their start. Null when the page has no feed. */
+  readonly reopen: (() => void) | null;
+}
+
+export const NOT_CONNECTED = {
+  isLost: false,
+  isLoading: false,
+  failure: null,
+  captureId: null,
+} satisfies Partial<Live>;
+
+export const useLive = create<Live>(() => ({ ...NOT_CONNECTED, feed: null, reopen: null }));

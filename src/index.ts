@@ -1,7 +1,60 @@
-import { analyse } from './analysis/analyse.ts';
-import { readCapture } from './analysis/read.ts';
+import type { InputFile } from './analysis/read.ts';
 import { type Report, reportOf } from './analysis/report.ts';
+import type { Analysis } from './analysis/types.ts';
+import { parsePriceOverrides } from './cache/prices.ts';
+import type { PriceOverrides } from './cache/types.ts';
+import { openCapture } from './export/open.ts';
+import { STRATEGIES, type Strategy } from './model/exchange.ts';
+import { planOf } from './rewrite/plan.ts';
+import type { Plan } from './rewrite/types.ts';
 
-export async function check(source: string | Blob | Array<string | Blob>): Promise<Report> {
-  return reportOf(await analyse(await readCapture([source].flat().map((content) => ({ name: 'input', content })))));
+export type { Report, ReportedExchange, ReportedFinding } from './analysis/report.ts';
+export type { Summary } from './analysis/types.ts';
+export type { PriceOverrides } from './cache/types.ts';
+export { UnreadableInput } from './model/errors.ts';
+export type { Strategy } from './model/exchange.ts';
+export type { Plan, Refusal, Step } from './rewrite/types.ts';
+
+/** A string is content, never a path. An array is one merged capture. */
+export type Source = string | Blob | Array<string | Blob>;
+
+export interface CheckOptions {
+  /** US dollars per million tokens, by model name. They outrank the bundled prices. */
+  prices?: PriceOverrides;
+  signal?: AbortSignal;
+}
+
+export interface FixOptions {
+  /** Without one, each thread keeps its own. */
+  strategy?: Strategy;
+  signal?: AbortSignal;
+}
+
+function filesOf(source: Source): InputFile[] {
+  const contents = Array.isArray(source) ? source : [source];
+  return contents.map((content, index) => {
+    if (typeof content !== 'string' && !(content instanceof Blob)) {
+      throw new TypeError('A source is a string of content, a Blob, or an array of those. Wrap bytes in a Blob.');
+    }
+    const name = content instanceof File ? content.name : contents.length > 1 ? `source ${index + 1}` : 'the source';
+    return { name, content };
+  });
+}
+
+async function open(source: Source, { prices, signal }: CheckOptions): Promise<Analysis> {
+  const { analysis } = await openCapture(filesOf(source), { prices: prices && parsePriceOverrides(prices), signal });
+  return analysis;
+}
+
+/** Diagnoses a capture. Rejects with `UnreadableInput` when the source holds no model call. */
+export async function check(source: Source, options: CheckOptions = {}): Promise<Report> {
+  return reportOf(await open(source, options));
+}
+
+/** Rewrites a capture with every repair on. Rejects with `UnreadableInput` when the source holds no model call. */
+export async function fix(source: Source, { strategy, signal }: FixOptions = {}): Promise<Plan> {
+  if (strategy && !STRATEGIES.includes(strategy)) {
+    throw new TypeError(`“${strategy}” is no strategy. The strategies are ${STRATEGIES.join(', ')}.`);
+  }
+  return planOf(await open(source, { signal }), { strategy });
 }

@@ -20,6 +20,8 @@ export interface Share {
 }
 
 export interface DearItem {
+  /** The item's `seen` number. */
+  readonly seen: number;
   readonly label: string;
   /** `tool`, `system`, or a block's wire type or role. */
   readonly kind: string;
@@ -118,6 +120,7 @@ function dearestItems(analysis: Analysis): DearItem[] {
     .map(({ item, tally, tokens }) => {
       const block = at(item.blocks, 0);
       return {
+        seen: item.seen,
         label: (block.kind === 'tool' && block.name) || excerpt(textOf(item)) || block.type,
         kind: block.kind === 'text' ? block.role : block.kind,
         exchange: tally.first,

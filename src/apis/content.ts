@@ -2,6 +2,7 @@ import type { Block, Role } from '../model/item.ts';
 import {
   asObject,
   asString,
+  asText,
   canonicalJson,
   isObject,
   type Json,
@@ -30,9 +31,6 @@ export function visibleJson(object: JsonObject): string {
   const filled = Object.entries(omit(object, ...UNSEEN_FIELDS)).filter(([, value]) => value !== null);
   return canonicalJson(Object.fromEntries(filled));
 }
-
-export const asText = (value: Json | undefined): string =>
-  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
 
 /** One part of a message's content. */
 export function partBlock(value: Json, role: Role, path: string): BlockDraft {

@@ -5,6 +5,7 @@ import {
   asNumber,
   asObject,
   asString,
+  asText,
   dig,
   isObject,
   type Json,
@@ -16,7 +17,6 @@ import type { Pool } from '../model/pool.ts';
 import type { Api, HttpRecord } from '../model/record.ts';
 import { excerpt } from '../model/wording.ts';
 import { assembleChat } from './chat-stream.ts';
-import { asText } from './content.ts';
 import { internItem } from './items.ts';
 import { assembleMessages } from './messages-stream.ts';
 import { assembleResponses } from './responses-stream.ts';

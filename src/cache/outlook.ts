@@ -59,7 +59,8 @@ class CacheModel {
     // Only from here on may the exchange's own response be used.
     const prompt = withReportedSize(predicted);
     const comparison = this.#compare(prompt, baseline, reads);
-    const miss = comparison.lostToBreak ? null : explainMiss(prompt, baseline, reads, comparison.couldRead);
+    const isExplained = comparison.lostToBreak > 0 || comparison.break?.cause === 'compaction';
+    const miss = isExplained ? null : explainMiss(prompt, baseline, reads, comparison.couldRead);
     this.#remember(prompt, reads);
     const scale = scaleOf(prompt);
     const stackedTokens = Math.round(prompt.history.stackedTokens * scale);

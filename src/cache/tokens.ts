@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Block } from '../model/item.ts';
 import { sumOf } from '../model/lists.ts';
 
@@ -8,7 +9,7 @@ export interface Tokenizer {
 
 // The encoder is quadratic in the length of an unbroken word, and pieces let a long prompt reuse earlier counts.
 const LONGEST_PIECE = 2000;
-const SHORTEST_PIECE = 200;
+const SHORTEST_PIECE = 100;
 // Past this length, evenly spaced samples stand for the whole.
 const LONGEST_COUNTED = 64_000;
 const SAMPLES = 24;
@@ -19,8 +20,8 @@ function* piecesOf(text: string): Generator<string> {
   let start = 0;
   while (start < text.length) {
     const window = text.slice(start, start + LONGEST_PIECE);
-    let end = start + window.length < text.length ? window.indexOf('\n', SHORTEST_PIECE) : -1;
-    while (end >= 0 && (window.charCodeAt(end - 2) + window.charCodeAt(end - 5)) % 3) {
+    let end = text.length > LONGEST_PIECE ? window.indexOf('\n', SHORTEST_PIECE) : -1;
+    while (end >= 0 && (window.charCodeAt(end - 2) + window.charCodeAt(end - 5)) % 2) {
       end = window.indexOf('\n', end + 1);
     }
     const length = end < 0 ? window.length : end + 1;
@@ -33,13 +34,12 @@ async function createTokenizer(): Promise<Tokenizer> {
   const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
   // Text such as <|endoftext|> is ordinary text in a prompt.
   const options = { disallowedSpecial: new Set<string>() };
-  const remembered = new Map<string, number>();
+  const remembered = new LRUCache<string, number>({ max: MOST_REMEMBERED_PIECES });
 
   function countPiece(piece: string): number {
     let tokens = remembered.get(piece);
     if (tokens === undefined) {
       tokens = countTokens(piece, options);
-      if (remembered.size >= MOST_REMEMBERED_PIECES) remembered.clear();
       remembered.set(piece, tokens);
     }
     return tokens;

@@ -12,6 +12,10 @@ export const asString = (value: unknown): string | null => (typeof value === 'st
 export const asNumber = (value: unknown): number | null =>
   typeof value === 'number' && Number.isFinite(value) ? value : null;
 
+/** A string as it is, nothing as the empty string, and anything else as JSON. */
+export const asText = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
+
 /** Whether a value is a string of this pattern. */
 export const matches = (pattern: RegExp, value: unknown): boolean => typeof value === 'string' && pattern.test(value);
 

@@ -8,45 +8,52 @@ import type { Api } from './record.ts';
 export type BlockDraft = Pick<Block, 'kind' | 'role' | 'type'> & Partial<Omit<Block, 'seen'>>;
 
 /** The items of one API and slot. The same JSON can mean something else in another. */
-interface Shelf {
-  bySpelling: Map<number, Item>;
-  byObject: WeakMap<object, Item>;
-  lastText: { value: string; item: Item } | null;
+class Shelf {
+  readonly bySpelling = new Map<number, Item>();
+  readonly byObject = new WeakMap<object, Item>();
+  /** A string has no identity, but comparing it with the last one is as quick when it is the same. */
+  lastText: Item | undefined;
 }
 
+const shelves = (): Record<Slot, Shelf> => ({ system: new Shelf(), tool: new Shelf(), history: new Shelf() });
+
 const encoder = new TextEncoder();
+const scratch = new Uint8Array(1 << 18);
+const MOST_BYTES_PER_CHARACTER = 3;
+
 export const byteLength = (text: string): number =>
-  /[\u0080-\uffff]/.test(text) ? encoder.encode(text).length : text.length;
+  text.length * MOST_BYTES_PER_CHARACTER <= scratch.length
+    ? encoder.encodeInto(text, scratch).written
+    : encoder.encode(text).length;
 
 /** Stores each distinct item once. It only grows, so captures can share one. */
 export class Pool {
   readonly items: Item[] = [];
-  readonly #shelves = new Map<string, Shelf>();
+  readonly #shelves = { responses: shelves(), chat: shelves(), messages: shelves() };
   readonly #texts = new Numbering();
   readonly #seen = new Numbering();
   readonly #shared = new Map<number, Json>();
 
   intern(api: Api, slot: Slot, value: Json, describe: (value: Json) => BlockDraft[]): Item {
-    const shelf = getOrAdd(this.#shelves, api + slot, () => ({
-      bySpelling: new Map(),
-      byObject: new WeakMap(),
-      lastText: null,
-    }));
+    const shelf = this.#shelves[api][slot];
     const isReference = typeof value === 'object' && value !== null;
-    const known = isReference ? shelf.byObject.get(value) : shelf.lastText?.value === value && shelf.lastText.item;
+    const known = isReference ? shelf.byObject.get(value) : shelf.lastText?.value === value && shelf.lastText;
     if (known) return known;
 
     const clean = scrubJson(value);
     const spelling = JSON.stringify(clean);
-    const item = getOrAdd(shelf.bySpelling, this.#texts.of(spelling), () => {
+    // A string is kept anyway as its block's text, so that copy serves as its key. Its sign keeps it apart from JSON.
+    const key = typeof clean === 'string' ? ~this.#texts.of(clean) : this.#texts.of(spelling);
+    const item = getOrAdd(shelf.bySpelling, key, () => {
       const blocks = describe(clean).map((draft) => this.#complete(draft));
-      const seen = this.#seen.of(blocks.map((block) => block.seen).join());
+      const seen =
+        (blocks.length === 1 ? blocks[0]?.seen : null) ?? this.#seen.of(blocks.map((block) => block.seen).join());
       const added = { id: this.items.length, seen, api, slot, value: clean, bytes: byteLength(spelling), blocks };
       this.items.push(added);
       return added;
     });
     if (isReference) shelf.byObject.set(value, item);
-    else if (typeof value === 'string') shelf.lastText = { value, item };
+    else shelf.lastText = item;
     return item;
   }
 

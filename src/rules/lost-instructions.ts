@@ -6,7 +6,7 @@ import { quoted, when } from './phrases.ts';
 import type { Rule, Scene } from './rule.ts';
 
 /** Null when the source cannot tell. */
-function hasInstructions({ fidelity, promptFacts, request }: Exchange): boolean | null {
+export function hasInstructions({ fidelity, promptFacts, request }: Exchange): boolean | null {
   if (fidelity === 'structure') return promptFacts?.hasInstructions ?? null;
   return fidelity === 'wire' && request ? request.system !== null : null;
 }

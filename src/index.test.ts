@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { loadTokenizer } from './cache/tokens.ts';
+import { check, fix, UnreadableInput } from './index.ts';
+import { runClient } from './simulator/client.ts';
+import { harOf } from './simulator/har.ts';
+
+const har = harOf(runClient(await loadTokenizer(), { turns: 2, mistakes: ['replay-on-chain'] }));
+
+test('a string, a Blob and the same file twice give the same exchanges and findings', async () => {
+  const { exchanges, findings } = await check(har);
+  expect(findings[0]).toMatchObject({ rule: 'repeated-history', cause: 'chain', exchange: 1, pointer: '/input/0' });
+  for (const source of [new Blob([har]), [har, har]])
+    expect(await check(source)).toMatchObject({ exchanges, findings });
+});
+
+test('fix gives each exchange a step', async () => {
+  const { steps, refused } = await fix(har, { strategy: 'manual' });
+  expect([steps.map((step) => step.exchange), refused]).toEqual([[...(await check(har)).exchanges.keys()], []]);
+});
+
+test('a source with no model call is refused by name', async () => {
+  for (const call of [check, fix]) await expect(call('{"log":{"entries":[]}}')).rejects.toThrow(UnreadableInput);
+});
+
+test('wrong arguments are named', async () => {
+  await expect(check(new Uint8Array(1))).rejects.toThrow(/Wrap bytes in a Blob/);
+  await expect(fix(har, { strategy: 'chain' })).rejects.toThrow(/is no strategy/);
+});

@@ -1,4 +1,17 @@
-import { Bookmark, CornerLeftDown, CornerLeftUp } from 'lucide-react';
+import {
+  Bookmark,
+  Braces,
+  Brain,
+  CornerDownRight,
+  CornerLeftDown,
+  CornerLeftUp,
+  type LucideIcon,
+  Paperclip,
+  ScrollText,
+  Sparkle,
+  User,
+  Wrench,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BreakCause, PrefixBreak } from '../../cache/types.ts';
 import { formatCount } from '../../model/wording.ts';
@@ -25,6 +38,18 @@ const CAUSES: Record<BreakCause, string> = {
   'setting-changed': 'a changed setting',
   compaction: 'compaction',
   'reasoning-dropped': 'dropped reasoning',
+};
+
+/** By kind of block, or else by role. */
+const ICONS: Partial<Record<ContextRow['kind'] | ContextRow['role'], LucideIcon>> = {
+  tool: Braces,
+  call: Wrench,
+  hosted: Wrench,
+  result: CornerDownRight,
+  reasoning: Brain,
+  media: Paperclip,
+  user: User,
+  assistant: Sparkle,
 };
 
 function BreakRule({ at }: { at: PrefixBreak }): ReactNode {
@@ -68,6 +93,7 @@ export function ContextEntry({
 }: ContextEntryProps): ReactNode {
   const whole = useEngine('contextText', [captureId, exchangeKey, position], { enabled: isOpen }).data;
   const { copyOf, copiedAt } = row;
+  const Icon = ICONS[row.kind] ?? ICONS[row.role] ?? ScrollText;
   const twin = copyOf ?? copiedAt;
   return (
     <>
@@ -82,6 +108,7 @@ export function ContextEntry({
         <span className="entry-number numeric">{row.isAnswer ? '' : position + 1}</span>
         <div className="entry-head row">
           <button type="button" className="entry-toggle" aria-expanded={isOpen} onClick={onToggle}>
+            <Icon aria-hidden />
             {row.speaker}
             <span className="visually-hidden">, item {position + 1}</span>
           </button>

@@ -7,9 +7,9 @@ import { excerpt, formatBytes } from '../../model/wording.ts';
 
 const ROLE_NAMES = { system: 'System', developer: 'Developer', user: 'User', assistant: 'Assistant', tool: 'Tool' };
 const KIND_NAMES: Partial<Record<Block['kind'], string>> = {
-  tool: 'Tool',
-  call: 'Call',
-  result: 'Result',
+  tool: 'Tool definition',
+  call: 'Tool call',
+  result: 'Tool result',
   reasoning: 'Reasoning',
   hosted: 'Hosted tool',
   compaction: 'Compaction',

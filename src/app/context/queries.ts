@@ -2,6 +2,7 @@ import type { Analysis } from '../../analysis/types.ts';
 import type { PrefixBreak, PromptEntry } from '../../cache/types.ts';
 import { outputOf } from '../../model/exchange.ts';
 import type { Block } from '../../model/item.ts';
+import { asString, dig, parseJson } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import { excerpt } from '../../model/wording.ts';
 import { shortenText } from '../editor/shorten.ts';
@@ -29,6 +30,8 @@ export interface ContextOutline {
 
 export interface ContextRow {
   readonly speaker: string;
+  readonly kind: Block['kind'];
+  readonly role: Block['role'];
   readonly name: string | null;
   readonly preview: string;
   readonly origin: string;
@@ -51,14 +54,22 @@ const answerBlocks = ({ capture }: Analysis, index: number): Block[] =>
 
 const contentOf = (block: Block, text: string): string => [text, describeOpaque(block)].filter(Boolean).join(' ');
 
+/** A tool's description says more than the start of its schema. */
+function gistOf({ kind, text }: Block): string {
+  const definition = kind === 'tool' ? parseJson(text) : undefined;
+  return asString(dig(definition, 'description') ?? dig(definition, 'function', 'description')) ?? text;
+}
+
 function wordsOf(
   analysis: Analysis,
   block: Block,
-): Pick<ContextRow, 'speaker' | 'name' | 'preview' | 'hasMarker' | 'tokens'> {
+): Pick<ContextRow, 'speaker' | 'kind' | 'role' | 'name' | 'preview' | 'hasMarker' | 'tokens'> {
   return {
     speaker: speakerOf(block),
+    kind: block.kind,
+    role: block.role,
     name: block.name ?? (block.kind === 'other' || block.kind === 'hosted' ? block.type : null),
-    preview: contentOf(block, excerpt(block.text, PREVIEW_LENGTH)),
+    preview: contentOf(block, excerpt(gistOf(block), PREVIEW_LENGTH)),
     hasMarker: block.marker !== null,
     tokens: analysis.tokensOf(block),
   };
@@ -76,7 +87,7 @@ function rowAt(analysis: Analysis, index: number, position: number): ContextRow 
   return {
     ...wordsOf(analysis, entry?.block ?? at(answerBlocks(analysis, index), position - entries.length)),
     ...(entry && { tokens: entry.tokens }),
-    origin: entry ? originOf(entry) : 'answer',
+    origin: entry ? originOf(entry) : 'the answer',
     isInherited: entry?.pointer === null,
     isAnswer: !entry,
     pointer: entry?.pointer ?? null,

@@ -110,8 +110,8 @@ function Breakdown({ view }: { view: CostView }): ReactNode {
     ({ label, kind, exchange, tokens, timesBilled, dollars }, rank): Bar => ({
       id: String(rank),
       label: `${kind}: ${label}`,
-      detail: `${formatCompact(tokens)} × ${formatCount(timesBilled)}`,
-      amount: `~${amountOf(dollars, tokens * timesBilled)}`,
+      detail: `~${formatCompact(tokens)} × ${formatCount(timesBilled)}`,
+      amount: amountOf(dollars, tokens * timesBilled),
       parts: { uncached: tokens * timesBilled },
       go: () => changeView({ selected: keys.get(exchange), tab: 'context' }),
     }),

@@ -15,6 +15,8 @@ const COUNTERPARTS: Record<Counterpart, string> = {
   previous: 'The call before',
 };
 
+const TONES = { equal: 'info', extends: 'ok', repeats: 'warning', differs: 'info' } as const;
+
 interface ComparisonProps {
   captureId: CaptureId;
   options: DiffOptions;
@@ -26,6 +28,7 @@ function Comparison({ captureId, options: { key, number }, against, subject }: C
   const verdicts = {
     equal: `The ${subject}s of #${against} and #${number} are the same.`,
     extends: `#${number} only adds to the prompt of #${against}, so the prefix holds.`,
+    repeats: `#${number} keeps the prompt of #${against}, but some of what it adds is a repeat.`,
     differs: `Lines marked − are only in #${against}, and lines marked + only in #${number}.`,
   };
   return (
@@ -33,7 +36,7 @@ function Comparison({ captureId, options: { key, number }, against, subject }: C
       {({ original, modified, relation, subject: shown }) => (
         <>
           <p className="diff-verdict row">
-            <ToneIcon tone={relation === 'extends' ? 'ok' : 'info'} />
+            <ToneIcon tone={TONES[relation]} />
             {verdicts[relation]}
           </p>
           <DiffViewer
@@ -65,7 +68,7 @@ function Chooser({ captureId, options }: { captureId: CaptureId; options: DiffOp
   return (
     <>
       <div className="toolbar">
-        <label className="row muted">
+        <label className="diff-against row">
           Against
           <select
             className="field"

@@ -1,8 +1,8 @@
 import { promptOf } from '../../analysis/prompt.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import { settingsOf } from '../../cache/settings.ts';
+import type { PromptEntry } from '../../cache/types.ts';
 import { shortHash } from '../../model/hash.ts';
-import type { Block } from '../../model/item.ts';
 import { parseJson } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import { plural } from '../../model/wording.ts';
@@ -13,13 +13,15 @@ import { shortenDocument, shortenText } from '../editor/shorten.ts';
 const LONGEST_EQUAL_START = 100_000;
 const EQUAL_ITEMS_KEPT = 3;
 
-function renderBlock(block: Block): string {
+function renderEntry({ block, copyOf }: PromptEntry): string {
   const schema = block.kind === 'tool' ? parseJson(block.text) : undefined;
   const text = shortenText(schema === undefined ? block.text : JSON.stringify(schema, null, 2));
   // One reasoning item can come under several ciphertexts, which the model cannot tell apart.
   const isSealed = block.kind === 'reasoning' && block.id !== null;
   const opaque = isSealed ? `[${block.id}]` : block.opaque && `${describeOpaque(block)} ${shortHash(block.opaque)}`;
-  const heading = ['──', speakerOf(block), block.name, block.callId].filter(Boolean).join(' ');
+  const heading = ['──', speakerOf(block), block.name, block.callId, copyOf !== null && '(a repeat)']
+    .filter(Boolean)
+    .join(' ');
   return [heading, text, opaque].filter(Boolean).join('\n');
 }
 
@@ -30,35 +32,36 @@ function renderSettings({ capture }: Analysis, index: number): string {
   );
 }
 
-const blocksSeen = (analysis: Analysis, index: number): Block[] =>
-  promptOf(analysis, index).flatMap(({ block, omitted }) => (omitted ? [] : block));
+const entriesSeen = (analysis: Analysis, index: number): PromptEntry[] =>
+  promptOf(analysis, index).filter(({ omitted }) => !omitted);
 
 export interface PromptPair {
   readonly original: string;
   readonly modified: string;
   /** How the second prompt stands to the first. */
-  readonly relation: 'equal' | 'extends' | 'differs';
+  readonly relation: 'equal' | 'extends' | 'repeats' | 'differs';
 }
 
 /** Two prompts as the model reads them, with real line breaks. */
 export function renderPair(analysis: Analysis, original: number, modified: number): PromptPair {
-  const [before, after] = [blocksSeen(analysis, original), blocksSeen(analysis, modified)];
+  const [before, after] = [entriesSeen(analysis, original), entriesSeen(analysis, modified)];
   let equal = 0;
   let equalLength = 0;
-  for (; equal < before.length && before[equal]?.seen === after[equal]?.seen; equal++) {
-    equalLength += Math.max(40, at(before, equal).text.length);
+  for (; equal < before.length && before[equal]?.block.seen === after[equal]?.block.seen; equal++) {
+    equalLength += Math.max(40, at(before, equal).block.text.length);
   }
   const skipped = equalLength > LONGEST_EQUAL_START ? Math.max(0, equal - EQUAL_ITEMS_KEPT) : 0;
-  const render = (index: number, blocks: Block[]): string => {
+  const render = (index: number, entries: PromptEntry[]): string => {
     const omission = skipped > 0 ? [`── ${plural(skipped, 'equal item')} not shown`] : [];
-    const parts = [renderSettings(analysis, index), ...omission, ...blocks.slice(skipped).map(renderBlock)];
+    const parts = [renderSettings(analysis, index), ...omission, ...entries.slice(skipped).map(renderEntry)];
     return shortenDocument(`${parts.join('\n\n')}\n`);
   };
+  const growth = after.slice(equal).some(({ copyOf }) => copyOf !== null) ? 'repeats' : 'extends';
   const keepsStart =
     equal === before.length && renderSettings(analysis, original) === renderSettings(analysis, modified);
   return {
     original: render(original, before),
     modified: render(modified, after),
-    relation: keepsStart ? (equal === after.length ? 'equal' : 'extends') : 'differs',
+    relation: keepsStart ? (equal === after.length ? 'equal' : growth) : 'differs',
   };
 }

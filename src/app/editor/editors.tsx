@@ -60,6 +60,9 @@ const createDiffViewer = (host: HTMLElement): monaco.editor.IStandaloneDiffEdito
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
     glyphMargin: false,
+    lineNumbers: 'off',
+    folding: false,
+    lineDecorationsWidth: 18,
   });
 
 export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {

@@ -3,9 +3,9 @@ import type { Outcome } from '../../model/exchange.ts';
 import type { Placement, Segment } from './types.ts';
 
 export const ROW_HEIGHT = 42;
-const LANE_WIDTH = 18;
+const LANE_WIDTH = 20;
 const MARGIN = 20;
-const BOW = 17;
+const BOW = 21;
 
 export type Shape = Outcome | 'conversation' | 'ghost' | 'fold';
 

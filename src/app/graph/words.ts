@@ -13,10 +13,10 @@ export const OUTCOME_NAMES: Record<Outcome, string> = {
 
 /** In the order in which a strip draws them. */
 export const STRIP_PARTS = [
-  { part: 'read', name: 'Read from cache' },
+  { part: 'read', name: 'Cached' },
   { part: 'lost', name: 'Lost' },
   { part: 'repeated', name: 'Repeated' },
-  { part: 'fresh', name: 'New' },
+  { part: 'fresh', name: 'New or uncached' },
 ] as const;
 
 export const inputOf = ({ read, lost, repeated, fresh }: Strip): number => read + lost + repeated + fresh;

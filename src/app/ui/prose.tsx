@@ -1,8 +1,12 @@
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 
-/** Plain text in which `backticks` mark code. Nothing else is interpreted. */
+const IDENTIFIER = /(\b[a-z]+(?:_[a-z0-9]+)+\b)/;
+
+/** Plain text, with names such as previous_response_id set as code. Nothing else is interpreted. */
 export function Prose({ text }: { text: string }): ReactNode {
-  return Array.from(text.matchAll(/`([^`]+)`|[^`]+|`/g), (match) =>
-    match[1] ? <code key={match.index}>{match[1]}</code> : <Fragment key={match.index}>{match[0]}</Fragment>,
-  );
+  let offset = 0;
+  return text.split(IDENTIFIER).map((piece, position) => {
+    offset += piece.length;
+    return position % 2 ? <code key={offset}>{piece}</code> : piece;
+  });
 }

@@ -9,7 +9,7 @@ const reported = (tokens: number | null | undefined): string =>
   typeof tokens === 'number' ? formatCount(tokens) : UNKNOWN;
 
 function costOf({ bill }: CacheFacts): [value: string, remark: string] {
-  if (bill.basis === 'none') return ['–', 'nothing known billed'];
+  if (bill.basis === 'none') return ['–', ''];
   if (!bill.dollars) return [UNKNOWN, 'no price listed'];
   const dollars = formatDollars(totalOf(bill.dollars));
   return bill.basis === 'expected' ? [`~${dollars}`, 'input only'] : [dollars, 'at list price'];
@@ -34,17 +34,19 @@ export function CacheCard({ facts }: { facts: CacheFacts }): ReactNode {
   const { gap, diagnostics, assumptions, family } = facts;
   return (
     <div className="cache-card">
-      <dl className="cache-figures">
-        {figuresOf(facts).map(([name, value, remark]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd className="numeric" data-unknown={value === UNKNOWN}>
-              {value}
-            </dd>
-            <dd className="numeric">{remark}</dd>
-          </div>
-        ))}
-      </dl>
+      {(facts.usage || !facts.rejected) && (
+        <dl className="cache-figures">
+          {figuresOf(facts).map(([name, value, remark]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd className="numeric" data-unknown={value === UNKNOWN}>
+                {value}
+              </dd>
+              <dd className="numeric">{remark}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       <p className="cache-gap">
         <ToneIcon tone={gap.tone} />
         {gap.text}

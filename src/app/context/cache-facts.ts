@@ -6,6 +6,7 @@ import { formatCount, plural } from '../../model/wording.ts';
 import type { Tone } from '../ui/badge.tsx';
 
 export interface CacheFacts {
+  readonly rejected: boolean;
   readonly usage: Usage | null;
   /** Null when the capture lacks the prompt to work it out from. */
   readonly expected: Outlook['expected'] | null;
@@ -68,6 +69,7 @@ export function cacheFactsOf(analysis: Analysis, index: number): CacheFacts {
   const exchange = at(analysis.capture.exchanges, index);
   const outlook = at(analysis.outlooks, index);
   return {
+    rejected: exchange.outcome === 'rejected',
     usage: usageOf(exchange),
     expected: exchange.fidelity === 'structure' || !exchange.request ? null : outlook.expected,
     bestEffort: outlook.family.caching === 'prefix',

@@ -17,7 +17,7 @@ const MOST_ENTRIES_DRAWN = 60;
 
 const LACKS: Record<NonNullable<ContextOutline['lacks']>, string> = {
   prompt: 'The capture does not hold this call’s prompt.',
-  'earlier-history': 'The model also saw earlier history, which lies outside this capture.',
+  'earlier-history': 'This call also refers to earlier history, which lies outside this capture.',
   preamble: 'Rebuilt from a transcript. The real request may also have had tools and system text.',
 };
 
@@ -96,7 +96,9 @@ export function ContextTab({ captureId, exchangeKey }: { captureId: CaptureId; e
         <>
           <CacheCard facts={outline.cache} />
           <div className="context-heading row">
-            <h3 className="eyebrow">What the model saw</h3>
+            <h3 className="eyebrow">
+              {outline.cache.rejected ? 'What the model would have seen' : 'What the model saw'}
+            </h3>
             {outline.seen > 0 && <span className="muted push truncate">{countsOf(outline)}</span>}
           </div>
           {outline.lacks && (

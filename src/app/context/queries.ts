@@ -114,9 +114,9 @@ function evidenceOf(analysis: Analysis, index: number, finding: string | null, i
 }
 
 function lackOf({ capture, chain }: Analysis, index: number): ContextOutline['lacks'] {
-  const { fidelity, request } = at(capture.exchanges, index);
+  const { fidelity, request, outcome } = at(capture.exchanges, index);
   if (fidelity === 'structure' || !request) return 'prompt';
-  if (!at(chain.links, index).complete) return 'earlier-history';
+  if (outcome !== 'rejected' && !at(chain.links, index).complete) return 'earlier-history';
   return fidelity === 'transcript' ? 'preamble' : null;
 }
 

@@ -6,6 +6,7 @@ import { changeView } from '../state/address.ts';
 import { ToneIcon } from '../ui/badge.tsx';
 import { ExchangeLink } from '../ui/exchange-link.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Prose } from '../ui/prose.tsx';
 import type { ExchangeFacts } from './queries.ts';
 
 const SOURCES_OF_HISTORY = { ...STRATEGY_NAMES, mixed: 'Mixed state', none: 'No history' };
@@ -20,7 +21,7 @@ export function ExchangeHead({ facts }: { facts: ExchangeFacts }): ReactNode {
         {SOURCES_OF_HISTORY[strategy]}
         {parent && (
           <>
-            {' after '}
+            {', after '}
             <ExchangeLink to={parent} />
           </>
         )}
@@ -56,7 +57,11 @@ export function ExchangeNotices({ facts }: { facts: ExchangeFacts }): ReactNode 
           ))}
         </div>
       )}
-      {error !== null && <Notice tone="error">The provider said: {excerpt(error, LONGEST_ERROR)}</Notice>}
+      {error !== null && (
+        <Notice tone="error">
+          The provider said: <Prose text={excerpt(error, LONGEST_ERROR)} />
+        </Notice>
+      )}
       {twin && (
         <Notice tone="warning">
           {twin.source} has another request body for this response, as <ExchangeLink to={twin} />. Something between the

@@ -36,7 +36,11 @@ const CHECKS: ReadonlyArray<{ rules: readonly RuleName[]; applies: Test; passed:
       isStateful(exchange, link) && link.parent !== null && Boolean(exchange.request?.system),
     passed: 'Instructions are sent on every turn',
   },
-  { rules: ['fork'], applies: (_, { parent }) => parent !== null, passed: 'No turns raced or were retried blindly' },
+  {
+    rules: ['fork', 'retried-rejection'],
+    applies: (_, { parent }) => parent !== null,
+    passed: 'No turns raced or were retried blindly',
+  },
   {
     rules: ['crossed-users'],
     applies: (exchange, link) => isStateful(exchange, link) && link.parent !== null && exchange.ids.user !== null,
@@ -66,7 +70,7 @@ const BLIND_SPOTS: ReadonlyArray<{ applies: Test; says: string }> = [
   },
   { applies: ({ request }) => request === null, says: 'with an answer and no request' },
   {
-    applies: ({ fidelity }, { complete }) => fidelity !== 'structure' && !complete,
+    applies: ({ fidelity, outcome }, { complete }) => fidelity !== 'structure' && outcome !== 'rejected' && !complete,
     says: 'with history that lies outside the capture',
   },
   {
@@ -84,7 +88,7 @@ export function coverageOf({ capture, chain, groups }: Analysis): Coverage {
     const calls = count(applies);
     return calls > 0 ? `${plural(calls, 'call')} ${says}` : [];
   });
-  if (chain.links.every(({ parent }) => parent === null)) {
+  if (chain.links.every(({ parent, meantParent }) => (parent ?? meantParent) === null)) {
     unknown.push('No call continues another, so there is no chain to check');
   }
   return { healthy: passed.map((check) => check.passed), unknown };

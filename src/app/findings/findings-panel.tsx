@@ -32,9 +32,19 @@ export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNod
   const finding = useView((view) => view.finding);
   const selected = useView((view) => view.selected);
   const coverage = useEngine('coverage', [captureId]).data;
+  const problems = useEngine('overview', [captureId]).data?.summary.problems;
   const scrollable = { tabIndex: 0 };
   return (
     <section className="scroll" aria-label="Findings" {...scrollable}>
+      {problems === 0 && (
+        <div className="all-clear">
+          <strong>Nothing to fix</strong>
+          <p className="muted">
+            {coverage?.unknown.length ? 'As far as this capture can tell, the' : 'The'} client kept its state and its
+            cache in order.
+          </p>
+        </div>
+      )}
       <FindingList
         captureId={captureId}
         finding={finding}

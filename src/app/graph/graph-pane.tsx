@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
+import { ChevronsDownUp, ChevronsUpDown, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatCount, plural } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
@@ -98,6 +98,12 @@ export function GraphPane({ captureId }: { captureId: CaptureId }): ReactNode {
         />
       </div>
       <Timeline captureId={captureId} />
+      {corrected && correction.isPending && (
+        <p className="graph-banner" data-tone="accent" role="status">
+          <LoaderCircle className="spinner" aria-hidden />
+          Playing the corrected payloads through the simulator…
+        </p>
+      )}
       {correctedId && <CorrectedBanner captureId={captureId} correctedId={correctedId} />}
       {corrected && correction.error && (
         <p className="graph-banner" data-tone="warning" role="alert">

@@ -12,8 +12,9 @@ export interface Input {
 
 /** The edges into an exchange, the main one first. Mixed state has two. */
 export function inputsOf(analysis: Analysis, index: number): Input[] {
+  const { exchanges } = analysis.capture;
   const link = at(analysis.chain.links, index);
-  const { parentId = null, conversationId = null } = at(analysis.capture.exchanges, index).request ?? {};
+  const { parentId = null, conversationId = null } = at(exchanges, index).request ?? {};
   const findings = findingsByExchange(analysis).get(index) ?? [];
   const inputs: Input[] = [];
   const add = (from: Input['from'], kind: EdgeKind): void => {
@@ -27,7 +28,8 @@ export function inputsOf(analysis: Analysis, index: number): Input[] {
     add(from, failed ? 'failed' : 'previous-response');
   }
   if (conversationId !== null) {
-    const last = link.via === 'conversation' ? link.parent : null;
+    const isOnIt = link.parent !== null && at(exchanges, link.parent).request?.conversationId === conversationId;
+    const last = link.via === 'conversation' || isOnIt ? link.parent : null;
     add(last ?? { kind: 'conversation', providerId: conversationId }, 'conversation');
   }
   if (link.parent !== null && (link.via === 'content' || link.via === 'extension')) add(link.parent, 'manual');

@@ -19,6 +19,11 @@ test('an earlier sibling branches off, and the last takes the lane over', () => 
   expect(winner.lane).toBe(0);
 });
 
+test('the line that goes on stays straight, however many late branches it has', () => {
+  expect(lanesOf([null, 0, 0, 1])).toEqual([0, 0, 1, 0]);
+  expect(lanesOf([null, 0, 0, 1, 1, 3, 3, 5])).toEqual([0, 0, 1, 0, 1, 0, 1, 0]);
+});
+
 test('a fork of any width needs two lanes', () => {
   expect(new Set(lanesOf([null, ...Array(5000).fill(0)]))).toEqual(new Set([0, 1]));
 });
@@ -39,12 +44,13 @@ test('while lanes last, every edge runs unbroken from its parent and through no 
     const placed = place(parents);
     parents.forEach((parent, child) => {
       if (parent === null) return;
-      const { lane } = placed[parent];
-      expect(placed[child].segments).toContainEqual(expect.objectContaining({ from: lane, to: placed[child].lane }));
-      for (const between of placed.slice(parent + 1, child)) {
-        expect(between.lane).not.toBe(lane);
-        expect(between.segments).toContainEqual(expect.objectContaining({ from: lane, to: lane }));
+      let reached = [placed[parent].lane];
+      for (let row = parent + 1; row <= child; row++) {
+        const { lane, segments } = placed[row];
+        const ends = segments.filter(({ from }) => reached.includes(from)).map(({ to }) => to);
+        reached = ends.filter((end) => (end === lane) === (row === child));
       }
+      expect(reached).toEqual([placed[child].lane]);
     });
   });
   fc.assert(property, { seed: 1 });

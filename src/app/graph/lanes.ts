@@ -1,3 +1,4 @@
+import { at } from '../../model/lists.ts';
 import type { EdgeKind, Placement, Segment } from './types.ts';
 
 /** Beyond this many, branches share the last lane. */
@@ -10,45 +11,65 @@ export interface Edge {
   readonly faint: boolean;
 }
 
+type Nodes = ReadonlyArray<readonly Edge[]>;
+
+/** The line that runs down from a node for as long as it has children to come. */
 interface Trunk {
-  /** The position of the last node that it leads to, and the edge into that node. */
-  readonly until: number;
+  /** The edge into its last child, and that child's position. */
   readonly edge: Edge;
+  readonly until: number;
+  /** The child whose descendants reach furthest. It carries straight on in the node's lane. */
+  heir: number;
 }
 
-function trunksOf(nodes: ReadonlyArray<readonly Edge[]>): Map<number, Trunk> {
+function trunksOf(nodes: Nodes): Map<number, Trunk> {
   const trunks = new Map<number, Trunk>();
-  nodes.forEach((edges, position) => {
-    for (const edge of edges.toReversed()) trunks.set(edge.source, { until: position, edge });
-  });
+  const reach = nodes.map((_, position) => position);
+  for (let position = nodes.length - 1; position >= 0; position--) {
+    for (const edge of at(nodes, position)) {
+      const trunk = trunks.get(edge.source) ?? { edge, until: position, heir: position };
+      trunks.set(edge.source, trunk);
+      if (at(reach, position) <= at(reach, edge.source)) continue;
+      reach[edge.source] = at(reach, position);
+      trunk.heir = position;
+    }
+  }
   return trunks;
 }
 
 /**
- * Places nodes, each given by the edges into it, as a git history does. A node keeps its lane until its last child,
- * which takes it over. Earlier children branch off, so a fork of any width needs two lanes.
+ * Places nodes, each given by the edges into it, as a git history does. The main line stays straight, and
+ * the other children of a node branch off one shared trunk, so a fork of any width needs few lanes.
  */
-export function placeInLanes(nodes: ReadonlyArray<readonly Edge[]>): Placement[] {
+export function placeInLanes(nodes: Nodes): Placement[] {
   const trunks = trunksOf(nodes);
+  /** The lane in which each node's trunk now runs, and the trunk in each lane. */
   const laneOf: number[] = [];
-  const open: Array<Trunk | undefined> = [];
+  const open = new Array<Trunk | undefined>(MOST_LANES).fill(undefined);
 
   return nodes.map((edges, position) => {
-    const segments: Segment[] = [];
-    open.forEach((trunk, lane) => {
-      if (!trunk || trunk.until === position) open[lane] = undefined;
-      else segments.push({ from: lane, to: lane, kind: trunk.edge.kind, faint: trunk.edge.faint });
-    });
-
-    const inherited = edges.map(({ source }) => laneOf[source] ?? 0).find((lane) => !open[lane]);
+    const starts = edges.map(({ source }) => at(laneOf, source));
+    const [main] = starts;
+    for (const [lane, trunk] of open.entries()) if (trunk?.until === position) open[lane] = undefined;
     const free = open.indexOf(undefined);
-    const lane = inherited ?? Math.min(free < 0 ? open.length : free, MOST_LANES - 1);
-    laneOf.push(lane);
+    const stepsAside = main !== undefined && free >= 0 && open[main]?.heir === position;
 
+    const segments: Segment[] = open.flatMap((trunk, from) =>
+      trunk
+        ? { from, to: stepsAside && from === main ? free : from, kind: trunk.edge.kind, faint: trunk.edge.faint }
+        : [],
+    );
+    if (stepsAside) {
+      [open[free], open[main]] = [open[main], undefined];
+      if (open[free]) laneOf[open[free].edge.source] = free;
+    }
+
+    const lane = starts.find((start) => !open[start]) ?? (free < 0 ? MOST_LANES - 1 : free);
     edges.forEach(({ source, kind, faint }, rank) => {
       const bowed = rank > 0 && source === edges[0]?.source;
-      segments.push({ from: laneOf[source] ?? 0, to: lane, kind, faint, ...(bowed && { bowed }) });
+      segments.push({ from: at(starts, rank), to: lane, kind, faint, ...(bowed && { bowed }) });
     });
+    laneOf.push(lane);
     const trunk = trunks.get(position);
     if (trunk && trunk.until > (open[lane]?.until ?? -1)) open[lane] = trunk;
     return { lane, segments };

@@ -24,6 +24,7 @@ import type { EdgeKind, GraphOutline, GraphRow, GraphView } from './types.ts';
 import { inputOf } from './words.ts';
 
 const BANDS = 150;
+const CORRECTIONS_KEPT = 3;
 
 const layoutOf = lastPerAnalysis(layOut);
 
@@ -76,7 +77,10 @@ export const graphQueries = {
     for (const line of layout.lines) {
       if (line.kind === 'thread') continue;
       lanes = Math.max(lanes, line.placement.lane + 1);
-      for (const { kind } of line.placement.segments) edgeKinds.add(kind);
+      for (const { kind, to } of line.placement.segments) {
+        edgeKinds.add(kind);
+        lanes = Math.max(lanes, to + 1);
+      }
     }
     return {
       rows: layout.lines.length,
@@ -128,8 +132,8 @@ export const graphQueries = {
   async correctedCapture(id: CaptureId, choices: FixChoices): Promise<CaptureId> {
     const corrects = analysisOf(id);
     const analysis = await correctedAnalysis(corrects, choices);
-    // The one before is still on screen until the page hears of this one.
-    release(`${id}/corrected-${corrections - 1}`);
+    // An earlier one is still on screen until the page hears of this one.
+    release(`${id}/corrected-${corrections - CORRECTIONS_KEPT}`);
     const correctedId = `${id}/corrected-${++corrections}`;
     hold(correctedId, { analysis, corrects });
     return correctedId;

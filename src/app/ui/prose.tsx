@@ -1,12 +1,25 @@
 import type { ReactNode } from 'react';
 
-const IDENTIFIER = /(\b[a-z]+(?:_[a-z0-9]+)+\b)/;
+const IDENTIFIER = /(\b[a-z]+(?:_[a-zA-Z0-9]+)+\b)/;
+const LONGEST_WHOLE = 28;
+const ENDING = 6;
+
+/** A long ID is clipped in the middle by style alone, so that copying still gives all of it. */
+function Identifier({ name }: { name: string }): ReactNode {
+  if (name.length <= LONGEST_WHOLE) return <code>{name}</code>;
+  return (
+    <code className="long-id" title={name}>
+      <span>{name.slice(0, -ENDING)}</span>
+      {name.slice(-ENDING)}
+    </code>
+  );
+}
 
 /** Plain text, with names such as previous_response_id set as code. Nothing else is interpreted. */
 export function Prose({ text }: { text: string }): ReactNode {
   let offset = 0;
   return text.split(IDENTIFIER).map((piece, position) => {
     offset += piece.length;
-    return position % 2 ? <code key={offset}>{piece}</code> : piece;
+    return position % 2 ? <Identifier key={offset} name={piece} /> : piece;
   });
 }

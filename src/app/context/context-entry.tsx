@@ -110,7 +110,7 @@ export function ContextEntry({
           <button type="button" className="entry-toggle" aria-expanded={isOpen} onClick={onToggle}>
             <Icon aria-hidden />
             {row.speaker}
-            <span className="visually-hidden">, item {position + 1}</span>
+            <span className="visually-hidden">item {position + 1}</span>
           </button>
           {row.name && <code className="truncate">{row.name}</code>}
           {twin !== null && (

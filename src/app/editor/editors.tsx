@@ -1,7 +1,7 @@
 import './editor.css';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { useTheme } from '../state/theme.ts';
-import { applyTheme, type Language, monaco, OPTIONS } from './monaco.ts';
+import { type ReactNode, useEffect } from 'react';
+import { type Language, monaco, OPTIONS } from './monaco.ts';
+import { editorLender } from './use-editor.tsx';
 
 export interface ViewerProps {
   label: string;
@@ -20,30 +20,14 @@ export interface DiffViewerProps {
   foldEqual?: boolean;
 }
 
-function useEditor<Editor extends monaco.IDisposable>(
-  create: (host: HTMLElement) => Editor,
-): [ReactNode, Editor | null] {
-  const host = useRef<HTMLDivElement>(null);
-  const [editor, setEditor] = useState<Editor | null>(null);
-  const theme = useTheme();
-  useEffect(() => applyTheme(theme), [theme]);
-  useEffect(() => {
-    if (!host.current) return;
-    const created = create(host.current);
-    setEditor(created);
-    return () => created.dispose();
-  }, [create]);
-  return [<div key="host" className="editor-host" ref={host} />, editor];
-}
-
-const createViewer = (host: HTMLElement): monaco.editor.IStandaloneCodeEditor =>
-  monaco.editor.create(host, { ...OPTIONS, model: null });
+const useViewer = editorLender((element) => monaco.editor.create(element, { ...OPTIONS, model: null }));
 
 export function MonacoViewer({ label, text, language }: ViewerProps): ReactNode {
-  const [host, editor] = useEditor(createViewer);
+  const [host, editor] = useViewer();
   useEffect(() => {
     if (!editor) return;
     const model = monaco.editor.createModel(text, language);
+    editor.layout();
     editor.setModel(model);
     editor.updateOptions({ ariaLabel: label });
     return () => model.dispose();
@@ -51,8 +35,8 @@ export function MonacoViewer({ label, text, language }: ViewerProps): ReactNode 
   return host;
 }
 
-const createDiffViewer = (host: HTMLElement): monaco.editor.IStandaloneDiffEditor =>
-  monaco.editor.createDiffEditor(host, {
+const useDiffViewer = editorLender((element) =>
+  monaco.editor.createDiffEditor(element, {
     ...OPTIONS,
     diffWordWrap: 'on',
     ignoreTrimWhitespace: false,
@@ -63,11 +47,12 @@ const createDiffViewer = (host: HTMLElement): monaco.editor.IStandaloneDiffEdito
     lineNumbers: 'off',
     folding: false,
     lineDecorationsWidth: 18,
-  });
+  }),
+);
 
 export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
   const { original, modified, originalLabel, modifiedLabel, language, sideBySideFrom = 720, foldEqual = true } = props;
-  const [host, editor] = useEditor(createDiffViewer);
+  const [host, editor] = useDiffViewer();
   useEffect(() => {
     if (!editor) return;
     const models = {
@@ -78,6 +63,7 @@ export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
       renderSideBySideInlineBreakpoint: sideBySideFrom,
       hideUnchangedRegions: { enabled: foldEqual, contextLineCount: 2, minimumLineCount: 4 },
     });
+    editor.layout();
     editor.setModel(models);
     // The diff editor's own label options are lost whenever it lays itself out.
     const nameSides = (): void => {

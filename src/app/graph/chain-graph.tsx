@@ -15,7 +15,7 @@ import { useCursor } from './use-cursor.ts';
 
 // Up to here every row is in the page, where the browser's Find and a screen reader can reach it.
 const MOST_ROWS_DRAWN = 160;
-const OVERSCAN = 12;
+const OVERSCAN = 6;
 const FITS_ON_SCREEN = 14;
 
 export interface ChainGraphProps {

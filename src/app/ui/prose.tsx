@@ -9,7 +9,7 @@ function Identifier({ name }: { name: string }): ReactNode {
   if (name.length <= LONGEST_WHOLE) return <code>{name}</code>;
   return (
     <code className="long-id" title={name}>
-      <span>{name.slice(0, -ENDING)}</span>
+      <span className="long-id-start">{name.slice(0, -ENDING)}</span>
       {name.slice(-ENDING)}
     </code>
   );

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { plural } from '../../model/wording.ts';
-import type { Reading, TextFormat } from '../format.ts';
+import type { FieldMapping, Reading, TextFormat } from '../format.ts';
 import { isBlank } from './cells.ts';
 import { fieldOf } from './fields.ts';
 
@@ -21,7 +21,7 @@ const isKnown = (cell: string): boolean =>
 const isDecoration = (cells: string[]): boolean => /^(```\w*|[\s:-]*)$/.test(cells.join(''));
 const withOneLineEnd = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-export function layoutOf(head: string): Layout | undefined {
+export function layoutOf(head: string, mapping: FieldMapping = {}): Layout | undefined {
   if (/^\s*[{[]/.test(head)) return undefined;
   let best: (Layout & { score: number }) | undefined;
   for (const delimiter of DELIMITERS) {
@@ -31,7 +31,7 @@ export function layoutOf(head: string): Layout | undefined {
       if (names.length < 2 || names.filter(isName).length < names.length * 0.8) continue;
       const below = rows.slice(headerRow + 1).filter((cells) => !isDecoration(cells));
       const aligned = below.filter((cells) => cells.length === header.length).length;
-      const known = names.filter(isKnown).length;
+      const known = names.filter((name) => isKnown(name) || Object.values(mapping).includes(name)).length;
       const isTable = known > 1 || (aligned >= below.length * 0.7 && aligned > (known ? 0 : 1));
       const score = known * 1000 + names.length;
       if (isTable && score > (best?.score ?? 0)) best = { delimiter, headerRow, score };
@@ -55,7 +55,7 @@ function namesOf(header: string[]): string[] {
 const valueOfCell = (cell: string): string | null => (isBlank(cell) ? null : cell.replace(/^'(?=[=+@\t-])/, ''));
 
 function readCsv(text: string, reading: Reading): void {
-  const { delimiter = ',', headerRow = 0 } = layoutOf(text.slice(0, 65_536)) ?? {};
+  const { delimiter = ',', headerRow = 0 } = layoutOf(text.slice(0, 65_536), reading.mapping) ?? {};
   const rows = reading.rows();
   const plain = withOneLineEnd(text);
   let names: string[] = [];
@@ -86,7 +86,7 @@ function readCsv(text: string, reading: Reading): void {
 
 export const csv: TextFormat = {
   kind: 'text',
-  name: 'CSV log',
-  recognises: (head) => layoutOf(head) !== undefined,
+  name: 'CSV',
+  recognises: (head, mapping) => layoutOf(head, mapping) !== undefined,
   read: readCsv,
 };

@@ -2,7 +2,7 @@ import { asArray, isObject, type Json, type JsonObject, parseJson } from '../../
 import { isBlank } from './cells.ts';
 import { type Field, fieldOf } from './fields.ts';
 import { literalsIn, undoEscapes } from './literal.ts';
-import { isRequestBody, isResponseBody, isStreamEvent, isStreamText, mentionsCall } from './shapes.ts';
+import { isRequestBody, isResponseBody, isStreamEvent, isStreamText, isBrokenCall } from './shapes.ts';
 
 /** One row or line of a log, with whatever was packed into its strings laid open. */
 export interface Entry {
@@ -57,9 +57,10 @@ function addText(entry: Entry, path: string, text: string, depth: number): void 
   let words = '';
   let from = 0;
   // JSON inside a quoted value is escaped, and is read once its pair has been.
-  for (const { start, end, value, abridged } of /="\{\\"/.test(text) ? [] : literalsIn(text)) {
-    if (value === undefined || abridged) entry.damaged ||= mentionsCall(text.slice(start, end + 40));
-    else if (isObject(value) || asArray(value).some(isObject)) {
+  for (const literal of /="\{\\"/.test(text) ? [] : literalsIn(text)) {
+    const { start, end, value = null, abridged } = literal;
+    entry.damaged ||= isBrokenCall(text, literal);
+    if (!abridged && (isObject(value) || asArray(value).some(isObject))) {
       const key = /([\w.]{1,60})=$/.exec(text.slice(Math.max(from, start - 61), start))?.[1];
       words += `${text.slice(from, start - (key ? key.length + 1 : 0))} `;
       from = end;

@@ -2,11 +2,14 @@ import type { LineReader } from '../format.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminals colour text with the escape character
 const COLOUR = /\u001b\[[\d;]*m/g;
-const PREFIXED_LINE =
-  /^(?:[\w.-]+ +\| +)?\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|debug|info)\b|[\w.@]+=\S* [\w.@]+=)/gm;
+const PREFIX =
+  /^(?:[\w.-]+ +\| +)?\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|debug|info)\b|[a-z@][\w.]*=\S* [\w.@]+=)/;
 
-/** Whether a text has lines that a logger wrote: behind a time or a level, or as `key=value` pairs. */
-export const hasLoggerLines = (head: string): boolean => head.replace(COLOUR, '').search(PREFIXED_LINE) >= 0;
+/** The lines that a logger wrote: behind a time or a level, or as `key=value` pairs. */
+export function loggerLines(head: string): string[] {
+  const lines = head.replace(COLOUR, '').split('\n');
+  return lines.filter((line) => !/^(\s|\{|")/.test(line) && PREFIX.test(line));
+}
 
 /** Gives a logger's messages one at a time, with JSON that was printed over several lines put together. */
 export function messageReader(onMessage: (text: string, where: string) => void, onEnd: () => void): LineReader {

@@ -1,6 +1,7 @@
 import { apiOfRequest, apiOfResponse } from '../../model/detect.ts';
 import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import type { Api } from '../../model/record.ts';
+import type { Literal } from './literal.ts';
 import { textOfValue } from './messages.ts';
 
 /** A log row may name a model and a parent too, so a body must also hold a prompt. */
@@ -34,6 +35,14 @@ export const isStreamText = (text: string): boolean => /^\s*(event: ?[\w.]+\s+)?
 export const isResponseId = (value: Json | undefined): boolean =>
   typeof value === 'string' && /^\s*(resp_|msg_|chatcmpl-)/.test(value);
 
-/** For text that could not be parsed: whether it began as the body of a model call. */
-export const mentionsCall = (text: string): boolean =>
-  /\b(model|previous_response_id|response_id)\\?["']?\s?[:=]|\bmessages\\?["']?\s?[:=]\s?\[|["']resp_/.test(text);
+const CALL_FIELD = /\b(model|response_id|previous_response_id)\\?["'”]?\s?[:=]|\b(messages|input)\\?["'”]?\s?[:=]\s?\[|["']resp_/;
+
+export const mentionsCall = (text: string): boolean => CALL_FIELD.test(text);
+
+/** Whether a literal began as the body of a model call, and cannot be read as one. */
+export function isBrokenCall(text: string, { start, end, value, abridged }: Literal): boolean {
+  const stopsAtQuote = /["'“]/.test(text.slice(end - 1, end + 1));
+  return (value === undefined || abridged) && mentionsCall(text.slice(start, stopsAtQuote ? end + 40 : end));
+}
+
+export const startsAsJson = (head: string): boolean => /^\s*(\[\s*){0,2}\{\s*"/.test(head);

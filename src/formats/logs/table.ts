@@ -1,17 +1,16 @@
 import type { Format, LineFormat, RowFormat, Sample } from '../format.ts';
 import { csv } from './csv.ts';
 import { type Entry, entryOf } from './entry.ts';
-import { hasLoggerLines, messageReader } from './lines.ts';
+import { loggerLines, messageReader } from './lines.ts';
 import { isCall, LogReader } from './log-reader.ts';
 import { columnsOf } from './mapping.ts';
 import { sdkLog } from './sdk-log.ts';
-
-const startsAsJson = (head: string): boolean => /^\s*(\{|\[\s*[{[])/.test(head);
+import { mentionsCall, startsAsJson } from './shapes.ts';
 
 const textLog: LineFormat = {
   kind: 'lines',
   name: 'Text log',
-  recognises: (head) => !startsAsJson(head) && hasLoggerLines(head),
+  recognises: (head) => !startsAsJson(head) && loggerLines(head).length > 0,
   open(reading) {
     const reader = new LogReader(reading);
     reading.explain('This looks like a log, but no line of it holds a request body, a response body or a response ID.');
@@ -36,11 +35,12 @@ const rowsNamed = (name: string, recognises: RowFormat['recognises']): RowFormat
   open: (reading) => new LogReader(reading),
 });
 
-/** The last takes any rows, to look for calls in them or else ask for a mapping. */
+/** The JSON log takes any rows, to look for calls in them or else ask for a mapping. The last takes any prefix. */
 export const LOG_FORMATS: readonly Format[] = [
   sdkLog,
   csv,
   textLog,
   rowsNamed('Turn log', isTurnLog),
   rowsNamed('JSON log', () => true),
+  { ...textLog, recognises: (head) => !startsAsJson(head) && mentionsCall(head) },
 ];

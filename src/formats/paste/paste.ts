@@ -3,10 +3,10 @@ import { excerpt } from '../../model/wording.ts';
 import type { Reading } from '../format.ts';
 import type { Call } from '../logs/call.ts';
 import { entryOf } from '../logs/entry.ts';
-import { LITERAL_START, literalAt } from '../logs/literal.ts';
+import { LITERAL_START, type Literal, literalAt } from '../logs/literal.ts';
 import { textOfValue } from '../logs/messages.ts';
 import { Pairing, type Piece } from '../logs/pairing.ts';
-import { isRequestBody, isResponseBody, isStreamEvent, mentionsCall } from '../logs/shapes.ts';
+import { isRequestBody, isResponseBody, isStreamEvent, isBrokenCall } from '../logs/shapes.ts';
 import type { Pasted } from './command.ts';
 import { readCurl } from './curl.ts';
 import { readFetch } from './fetch.ts';
@@ -104,17 +104,17 @@ export function readPaste(pasted: string, reading: Reading): void {
       starts.lastIndex = Math.max(end, starts.lastIndex);
       continue;
     }
-    const { start, end, value, abridged } = literalAt(text, found.index);
-    starts.lastIndex = end;
-    if (value !== undefined && !abridged) pieces.addValue(value, where);
-    else if (mentionsCall(text.slice(start, end + 40))) reading.skip(where, faultIn(text, end, abridged));
+    const literal = literalAt(text, found.index);
+    starts.lastIndex = literal.end;
+    if (isBrokenCall(text, literal)) reading.skip(where, faultIn(text, literal));
+    else if (literal.value && !literal.abridged) pieces.addValue(literal.value, where);
   }
   const pairing = new Pairing(reading);
   for (const piece of pieces.list) pairing.add(piece);
   pairing.end();
 }
 
-function faultIn(text: string, at: number, abridged: boolean): string {
+function faultIn(text: string, { end: at, abridged }: Literal): string {
   if (abridged)
     return 'The body was printed with [Array] or [Object] in place of its content. Print it with JSON.stringify.';
   if (/[“”]/.test(text.charAt(at))) return 'The body has curly quotes where JSON needs straight ones.';

@@ -1,33 +1,41 @@
+import { byteLength } from '../../model/pool.ts';
 import type { Format, TextFormat } from '../format.ts';
 import { layoutOf } from '../logs/csv.ts';
-import { hasLoggerLines } from '../logs/lines.ts';
+import { loggerLines } from '../logs/lines.ts';
 import { literalsIn } from '../logs/literal.ts';
-import { mentionsCall } from '../logs/shapes.ts';
+import { isBrokenCall, mentionsCall, startsAsJson } from '../logs/shapes.ts';
 import { isBare, PASTE_KINDS, readPaste } from './paste.ts';
 
-const isLog = (head: string): boolean => hasLoggerLines(head) || layoutOf(head) !== undefined;
+/** A head of this size is only the start of its file. */
+const FULL_HEAD_BYTES = 65_000;
+
+/** A string inside JSON may quote a command, but cannot start a line with one. */
+const outsideJson = (head: string): string => (startsAsJson(head) ? head.replace(/^[\s{}[\],].*/gm, '') : head);
+
+/** Rows, and JSON that may be large, are read one by one as a log. */
+const isRows = (head: string): boolean =>
+  startsAsJson(head) &&
+  !outsideJson(head).trim() &&
+  (/^\s*(\[|\{.*\}\s*\n\{)/.test(head) || byteLength(head) > FULL_HEAD_BYTES);
 
 function holdsBodies(head: string): boolean {
+  if (isRows(head)) return false;
   const literals = [...literalsIn(head)];
-  // JSON Lines may be large, and are read row by row as a log.
-  const isJsonLines = /^\s*(\{".*\}\s*\n){2}/.test(head) && !/\n\s*[^\s{]/.test(head);
-  if (isJsonLines) return false;
-  const isUnread = literals.some(({ start, end, value }) => !value && mentionsCall(head.slice(start, end + 40)));
-  const holdsRows = literals.some(({ start, end, value }) => value && mentionsCall(head.slice(start, end)));
-  return literals.some(({ value }) => isBare(value)) || (isUnread && !holdsRows && !/^\s*\[/.test(head));
+  if (literals.some(({ value }) => isBare(value))) return true;
+  const holdsRows = literals.some(({ start, end, value, abridged }) => value && !abridged && mentionsCall(head.slice(start, end)));
+  return !holdsRows && literals.some((literal) => isBrokenCall(head, literal));
 }
 
 const pasteNamed = (name: string, holds: (head: string) => boolean): TextFormat => ({
   kind: 'text',
   name,
-  recognises: (head) => holds(head) && !isLog(head),
+  recognises: (head, mapping) =>
+    holds(head) && !loggerLines(head).some((line) => /[{=]/.test(line)) && !layoutOf(head, mapping),
   read: readPaste,
 });
 
 /** All read the same mix of pieces. They differ in what the paste is called. */
 export const PASTE_FORMATS: readonly Format[] = [
-  ...PASTE_KINDS.map(({ name, start }) =>
-    pasteNamed(name, (head) => start.test(head) && !/^\s*\[?\s*\{".*\}\s*\n\s*\{"/.test(head)),
-  ),
+  ...PASTE_KINDS.map(({ name, start }) => pasteNamed(name, (head) => start.test(outsideJson(head)))),
   pasteNamed('Pasted bodies', holdsBodies),
 ];

@@ -1,3 +1,4 @@
 import type { OpenFailure } from '../open/opening.ts';
 
-export const isMappable = (_failure: OpenFailure): boolean => false;
+/** `UnmappedRows` carries a sample of its rows. */
+export const isMappable = (failure: OpenFailure): boolean => 'sample' in failure.data;

@@ -21,7 +21,7 @@ const isKnown = (cell: string): boolean =>
 const isDecoration = (cells: string[]): boolean => /^(```\w*|[\s:-]*)$/.test(cells.join(''));
 const withOneLineEnd = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-export function layoutOf(head: string, mapping: FieldMapping = {}): Layout | undefined {
+function layoutOf(head: string, mapping: FieldMapping = {}): Layout | undefined {
   if (/^\s*[{[]/.test(head)) return undefined;
   let best: (Layout & { score: number }) | undefined;
   for (const delimiter of DELIMITERS) {

@@ -2,7 +2,7 @@ import { asArray, isObject, type Json, type JsonObject, parseJson } from '../../
 import { isBlank } from './cells.ts';
 import { type Field, fieldOf } from './fields.ts';
 import { literalsIn, undoEscapes } from './literal.ts';
-import { isRequestBody, isResponseBody, isStreamEvent, isStreamText, isBrokenCall } from './shapes.ts';
+import { isBrokenCall, isRequestBody, isResponseBody, isStreamEvent, isStreamText } from './shapes.ts';
 
 /** One row or line of a log, with whatever was packed into its strings laid open. */
 export interface Entry {

@@ -86,7 +86,7 @@ export class LogReader implements RowReader {
   #checkColumns(): void {
     const { mapping } = this.#reading;
     const ask = (cause: string, entries: Entry[]): never => {
-      throw new UnmappedRows(cause, sampleOf(entries, mapping));
+      throw new UnmappedRows(sampleOf(cause, entries, mapping));
     };
     const calls = this.#held.slice(0, SAMPLE_SIZE).map(({ entry }) => entry);
     const [unseen] = this.#unseenFields;
@@ -94,7 +94,7 @@ export class LogReader implements RowReader {
     const entries = calls.length ? calls : this.#firstEntries;
     if (unseen && entries.length) ask(`There is no column “${mapping?.[unseen]}” for ${unseen}.`, entries);
     if (stray && !mapping) ask(`The column “${stray}” holds response IDs, but its name does not say which.`, calls);
-    if (!calls.length && entries.length > 1) ask('No column of these rows is known to describe a model call.', entries);
+    if (!calls.length && entries.length > 1) ask('Turnlens does not know the names of these columns.', entries);
   }
 
   #release(): void {

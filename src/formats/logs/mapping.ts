@@ -14,6 +14,8 @@ export type Columns = Partial<Record<Field, string>>;
 
 /** What is needed to ask the user which column is which. It is plain data, and holds no credential. */
 export interface RowSample {
+  /** Why the rows were not read as they are. */
+  readonly cause: string;
   readonly columns: readonly string[];
   /** The first rows, by column, with long values cut. */
   readonly rows: ReadonlyArray<Readonly<Record<string, string>>>;
@@ -24,11 +26,11 @@ export interface RowSample {
 export class UnmappedRows extends UnreadableInput {
   readonly sample: RowSample;
 
-  constructor(cause: string, sample: RowSample) {
+  constructor(sample: RowSample) {
     const { response_id = 'COLUMN', previous_response_id = 'COLUMN' } = sample.guess;
     const example = `response_id=${response_id},previous_response_id=${previous_response_id}`;
     super(
-      `${cause} The columns are: ${excerpt(sample.columns.join(', '), 400)}. Name them with --map, as in --map "${example}".`,
+      `${sample.cause} The columns are: ${excerpt(sample.columns.join(', '), 400)}. Name them with --map, as in --map "${example}".`,
     );
     this.sample = sample;
   }
@@ -77,7 +79,7 @@ export function strayIdColumns(entry: Entry, columns: Columns): string[] {
 const SAMPLE_ROWS = 20;
 const MOST_COLUMNS = 200;
 
-export function sampleOf(entries: readonly Entry[], mapping: FieldMapping | undefined): RowSample {
+export function sampleOf(cause: string, entries: readonly Entry[], mapping: FieldMapping | undefined): RowSample {
   const shown = entries.slice(0, SAMPLE_ROWS);
   const columns = [...new Set(shown.flatMap(({ cells }) => [...cells.keys()]))].slice(0, MOST_COLUMNS);
   const textIn = (value: Json | undefined): string => textOfValue(scrubJson(value ?? null)).slice(0, 200);
@@ -107,5 +109,5 @@ export function sampleOf(entries: readonly Entry[], mapping: FieldMapping | unde
     const [column] = holding(fits);
     if (column) guess[field] ??= column;
   }
-  return { columns, rows, guess };
+  return { cause, columns, rows, guess };
 }

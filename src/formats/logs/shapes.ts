@@ -35,7 +35,8 @@ export const isStreamText = (text: string): boolean => /^\s*(event: ?[\w.]+\s+)?
 export const isResponseId = (value: Json | undefined): boolean =>
   typeof value === 'string' && /^\s*(resp_|msg_|chatcmpl-)/.test(value);
 
-const CALL_FIELD = /\b(model|response_id|previous_response_id)\\?["'”]?\s?[:=]|\b(messages|input)\\?["'”]?\s?[:=]\s?\[|["']resp_/;
+const CALL_FIELD =
+  /\b(model|response_id|previous_response_id)\\?["'”]?\s?[:=]|\b(messages|input)\\?["'”]?\s?[:=]\s?\[|["']resp_/;
 
 export const mentionsCall = (text: string): boolean => CALL_FIELD.test(text);
 

@@ -42,5 +42,5 @@ export const LOG_FORMATS: readonly Format[] = [
   textLog,
   rowsNamed('Turn log', isTurnLog),
   rowsNamed('JSON log', () => true),
-  { ...textLog, recognises: (head) => !startsAsJson(head) && mentionsCall(head) },
+  { ...textLog, recognises: (head: string) => !startsAsJson(head) && mentionsCall(head) },
 ];

@@ -6,7 +6,7 @@ import { entryOf } from '../logs/entry.ts';
 import { LITERAL_START, type Literal, literalAt } from '../logs/literal.ts';
 import { textOfValue } from '../logs/messages.ts';
 import { Pairing, type Piece } from '../logs/pairing.ts';
-import { isRequestBody, isResponseBody, isStreamEvent, isBrokenCall } from '../logs/shapes.ts';
+import { isBrokenCall, isRequestBody, isResponseBody, isStreamEvent } from '../logs/shapes.ts';
 import type { Pasted } from './command.ts';
 import { readCurl } from './curl.ts';
 import { readFetch } from './fetch.ts';

@@ -1,8 +1,9 @@
 import { byteLength } from '../../model/pool.ts';
-import type { Format, TextFormat } from '../format.ts';
-import { layoutOf } from '../logs/csv.ts';
+import type { FieldMapping, Format, TextFormat } from '../format.ts';
+import { csv } from '../logs/csv.ts';
 import { loggerLines } from '../logs/lines.ts';
 import { literalsIn } from '../logs/literal.ts';
+import { sdkLog } from '../logs/sdk-log.ts';
 import { isBrokenCall, mentionsCall, startsAsJson } from '../logs/shapes.ts';
 import { isBare, PASTE_KINDS, readPaste } from './paste.ts';
 
@@ -22,15 +23,21 @@ function holdsBodies(head: string): boolean {
   if (isRows(head)) return false;
   const literals = [...literalsIn(head)];
   if (literals.some(({ value }) => isBare(value))) return true;
-  const holdsRows = literals.some(({ start, end, value, abridged }) => value && !abridged && mentionsCall(head.slice(start, end)));
+  const holdsRows = literals.some(
+    ({ start, end, value, abridged }) => value && !abridged && mentionsCall(head.slice(start, end)),
+  );
   return !holdsRows && literals.some((literal) => isBrokenCall(head, literal));
 }
+
+const isLog = (head: string, mapping: FieldMapping | undefined): boolean =>
+  loggerLines(head).some((line) => /[{=]/.test(line)) ||
+  sdkLog.recognises(head, mapping) ||
+  csv.recognises(head, mapping);
 
 const pasteNamed = (name: string, holds: (head: string) => boolean): TextFormat => ({
   kind: 'text',
   name,
-  recognises: (head, mapping) =>
-    holds(head) && !loggerLines(head).some((line) => /[{=]/.test(line)) && !layoutOf(head, mapping),
+  recognises: (head, mapping) => holds(head) && !isLog(head, mapping),
   read: readPaste,
 });
 

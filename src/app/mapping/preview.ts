@@ -1,0 +1,40 @@
+import type { FieldMapping } from '../../formats/format.ts';
+import { isCall } from '../../formats/logs/log-reader.ts';
+import { columnsOf, type RowSample } from '../../formats/logs/mapping.ts';
+import { conventionsOf, type Values, valuesOf } from '../../formats/logs/row-call.ts';
+
+export interface PreviewRow {
+  readonly number: number;
+  readonly isCall: boolean;
+  readonly values: Values;
+  /** The number of the row whose response it continues. */
+  readonly continues: number | undefined;
+}
+
+export interface Preview {
+  readonly rows: readonly PreviewRow[];
+  readonly problems: readonly string[];
+}
+
+/** The sample's rows as the reader will take them under a mapping. */
+export function previewOf(sample: RowSample, mapping: FieldMapping): Preview {
+  const mapped = sample.rows.map((row) => {
+    const cells = new Map(sample.columns.map((column) => [column, row[column] ?? null]));
+    const entry = { where: '', cells, bodies: {}, damaged: false };
+    return { entry, columns: columnsOf(entry, mapping) };
+  });
+  const { conventions, doubts } = conventionsOf(mapped);
+  const read = mapped.map((row, index) => ({ number: index + 1, isCall: isCall(row), ...valuesOf(row, conventions) }));
+  const rows = read.map((row) => {
+    const parentId = row.values.previous_response_id;
+    const parent = read.find((other) => parentId && other !== row && other.values.response_id === parentId);
+    return { ...row, continues: parent?.number };
+  });
+  return { rows, problems: [...doubts, ...read.flatMap(({ faults }) => faults)] };
+}
+
+/** The mapping as the command line takes it. */
+export function mapOption(mapping: FieldMapping): string {
+  const pairs = Object.entries(mapping).map(([field, column]) => `${field}=${column}`);
+  return `--map '${pairs.join().replaceAll("'", "'\\''")}'`;
+}

@@ -35,10 +35,12 @@ function standingOf({ feed, isLost, failure }: Live, isFollowed: boolean): Stand
   return { ...recording, label: 'Recording, not shown', tone: 'info', account, action: 'Show the recording' };
 }
 
-function BaseUrl({ recorder }: { recorder: Recorder }): ReactNode {
+function BaseUrl({ recorder, lead }: { recorder: Recorder; lead?: string }): ReactNode {
   return (
     <>
-      <code className="truncate">{recorder.baseUrl}</code>
+      <span className="truncate">
+        {lead} <code>{recorder.baseUrl}</code>
+      </span>
       <CopyButton size="small" variant="ghost" aria-label="Copy the base URL" data-icon text={() => recorder.baseUrl} />
     </>
   );
@@ -102,12 +104,7 @@ export function FeedStatus(): ReactNode {
           {standing.label}
         </Button>
       )}
-      {awaited && (
-        <>
-          <span className="muted truncate">No calls yet. Set your SDK’s base URL to</span>
-          <BaseUrl recorder={awaited} />
-        </>
-      )}
+      {awaited && <BaseUrl recorder={awaited} lead="No calls yet. Set your SDK’s base URL to" />}
       {isOpen && standing && <StandingDialog standing={standing} onClose={() => setOpen(false)} />}
     </div>
   );

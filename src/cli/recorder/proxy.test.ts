@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, request as send } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
@@ -133,6 +133,18 @@ test('passes other traffic on and does not record it', async () => {
   const { origin, calls } = await recorderFor(await serve((_, response) => response.end('{"data":[]}')));
   expect((await openai(origin).models.list()).data).toEqual([]);
   expect(calls).toEqual([]);
+});
+
+test('carries a call that also offers an upgrade to HTTP/2', async () => {
+  const upstream = await serve(async (request, response) =>
+    response.end(`${request.headers.upgrade} ${await text(request)}`),
+  );
+  const headers = { connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAEAAEAA' };
+  const call = send(`${(await recorderFor(upstream)).origin}/responses`, { method: 'POST', headers }).end(
+    '{"input":"Hi"}',
+  );
+  const [reply] = await once(call, 'response');
+  expect(await text(reply)).toBe('undefined {"input":"Hi"}');
 });
 
 test('refuses a WebSocket, a foreign Host and any other destination', async () => {

@@ -1,13 +1,16 @@
 import http, { type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import https from 'node:https';
-import type { Duplex } from 'node:stream';
 import { createProxyServer } from 'http-proxy-3';
-import { errorBody } from '../../record/error-body.ts';
 import { isModelTraffic, type WireCall } from '../../record/recording.ts';
 import { reasonOf } from '../failure.ts';
 import { sendApiError } from '../server/api-error.ts';
 import { isAddressedToLoopback, ONLY_LOOPBACK } from '../server/listen.ts';
 import { Tap } from './tap.ts';
+
+const NO_WEBSOCKET = 'The Turnlens recorder does not carry WebSocket connections. Use HTTP while you record.';
+const NOT_A_PROXY = 'Use the recorder as a base URL, not as an HTTP proxy.';
+// Java's client offers HTTP/2 in these on plain requests. The offer is to the recorder, not to the upstream.
+const OFFER_HEADERS = ['connection', 'upgrade', 'http2-settings'];
 
 export const basePathOf = (upstream: URL): string => upstream.pathname.replace(/\/+$/, '');
 
@@ -18,14 +21,6 @@ function targetOf(upstream: URL, requested: string): URL {
   const missing = new URLSearchParams([...upstream.searchParams].filter(([name]) => !target.searchParams.has(name)));
   if (missing.size) target.search += `${target.search ? '&' : ''}${missing}`;
   return target;
-}
-
-function refuseUpgrade(_: IncomingMessage, socket: Duplex): void {
-  const message = 'The Turnlens recorder does not carry WebSocket connections. Use HTTP while you record.';
-  const body = errorBody(501, { message, code: 'turnlens_no_websocket', param: null });
-  const head = ['HTTP/1.1 501 Not Implemented', 'content-type: application/json', 'connection: close'];
-  socket.on('error', () => socket.destroy());
-  socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
 }
 
 /** Passes everything to the one upstream, and reports each model call as it ends. `onCall` must not throw. */
@@ -47,6 +42,7 @@ export function createRecordingProxy(upstream: URL, onCall: (call: WireCall) => 
 
   function forward(request: IncomingMessage, response: ServerResponse): void {
     const target = targetOf(upstream, request.url ?? '/');
+    if (request.headers.upgrade) for (const name of OFFER_HEADERS) delete request.headers[name];
     request.url = target.pathname + target.search;
     if (isModelTraffic(request.method ?? '', target.href)) taps.set(request, new Tap(request, target.href, onCall));
     response.on('close', () => taps.get(request)?.end('The client closed the connection.'));
@@ -63,10 +59,11 @@ export function createRecordingProxy(upstream: URL, onCall: (call: WireCall) => 
     });
   }
 
-  const server = http.createServer((request, response) => {
+  return http.createServer((request, response) => {
+    const wantsSocket = /websocket/i.test(request.headers.upgrade ?? '');
     if (!isAddressedToLoopback(request)) sendApiError(response, 403, 'turnlens_foreign_host', ONLY_LOOPBACK);
-    else if (request.url?.startsWith('/')) forward(request, response);
-    else sendApiError(response, 400, 'turnlens_not_a_proxy', 'Use the recorder as a base URL, not as an HTTP proxy.');
+    else if (!request.url?.startsWith('/')) sendApiError(response, 400, 'turnlens_not_a_proxy', NOT_A_PROXY);
+    else if (wantsSocket) sendApiError(response, 501, 'turnlens_no_websocket', NO_WEBSOCKET);
+    else forward(request, response);
   });
-  return server.on('upgrade', refuseUpgrade);
 }

@@ -106,7 +106,6 @@ const Outlook = v.object({
   assumptions: list(text),
   expected: v.object({ input: number, cached: number, written: number }),
   anchored: flag,
-  estimatedTokens: number,
   historyTokens: number,
   couldRead: number,
   baseline: maybeIndex,

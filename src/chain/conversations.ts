@@ -22,17 +22,27 @@ interface Turn {
   after: History;
 }
 
+interface Conversation extends ConversationState {
+  running: Turn[];
+  /** When the first of the running turns ends. */
+  firstEnd: number;
+}
+
+const NEVER = Number.POSITIVE_INFINITY;
+
 /** What each conversation holds, as exchanges complete on it and the client edits it. */
 export class Conversations {
-  readonly #states = new Map<string, ConversationState & { running: Turn[] }>();
+  readonly #states = new Map<string, Conversation>();
 
   /** The conversation as a request that starts at this time finds it. */
   stateAt(conversationId: string, time: number | null): ConversationState {
     const state = this.#state(conversationId);
     const hasEnded = ({ exchange: { endedAt } }: Turn): boolean =>
       time === null || endedAt === null || endedAt <= time + CLOSING_GRACE_MS;
+    if (time !== null && state.firstEnd > time + CLOSING_GRACE_MS) return state;
     const ended = state.running.filter(hasEnded).sort((a, b) => (a.exchange.endedAt ?? 0) - (b.exchange.endedAt ?? 0));
     state.running = state.running.filter((turn) => !hasEnded(turn));
+    state.firstEnd = state.running.reduce((first, turn) => Math.min(first, turn.exchange.endedAt ?? 0), NEVER);
     for (const { exchange, index, context, after } of ended) {
       // With no final status, the server may or may not have appended the turn.
       if (exchange.outcome !== 'final' || !exchange.request || exchange.fidelity === 'structure')
@@ -48,7 +58,10 @@ export class Conversations {
   }
 
   start(conversationId: string, turn: Turn): void {
-    if (turn.exchange.outcome !== 'rejected') this.#state(conversationId).running.push(turn);
+    if (turn.exchange.outcome === 'rejected') return;
+    const state = this.#state(conversationId);
+    state.running.push(turn);
+    state.firstEnd = Math.min(state.firstEnd, turn.exchange.endedAt ?? 0);
   }
 
   apply({ conversationId, action, items, itemId }: ConversationEdit): void {
@@ -66,7 +79,13 @@ export class Conversations {
     }
   }
 
-  #state(conversationId: string): ConversationState & { running: Turn[] } {
-    return getOrAdd(this.#states, conversationId, () => ({ history: null, last: null, complete: false, running: [] }));
+  #state(conversationId: string): Conversation {
+    return getOrAdd(this.#states, conversationId, () => ({
+      history: null,
+      last: null,
+      complete: false,
+      running: [],
+      firstEnd: NEVER,
+    }));
   }
 }

@@ -26,6 +26,7 @@ export function without(history: History | null, isRemoved: (item: Item) => bool
   let kept: History | null = null;
   for (const run of runsOf(history)) {
     const items = run.items.filter((item) => !isRemoved(item));
+    if (!items.length) continue;
     kept = run.before === kept && items.length === run.items.length ? run : extend(kept, items, run.origin);
   }
   return kept;

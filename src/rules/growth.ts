@@ -32,7 +32,7 @@ export function growthOf({ exchange, link, outlook }: Turn, { turns, tokensOf }:
   const answer = outputOf(parent.exchange).filter((item) => item.blocks[0]?.kind !== 'reasoning');
   const expected = outlook.expected.input;
   // Whether reasoning counts depends on the model, and new text is counted with a tokenizer that may not be its own.
-  const unsure = (before.reasoning ?? 0) + 0.3 * Math.abs(expected - before.input - before.output) + 0.02 * expected;
+  const unsure = (before.reasoning ?? 0) + 0.6 * Math.abs(expected - before.input - before.output) + 0.02 * expected;
   const results = link.sent.filter((item) => item.blocks[0]?.kind === 'result').length;
   return {
     reported: usage.input,

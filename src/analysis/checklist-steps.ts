@@ -1,0 +1,166 @@
+import { type Exchange, usageOf } from '../model/exchange.ts';
+import type { Finding } from '../model/finding.ts';
+import { isStateful, wasAccepted } from '../rules/answers.ts';
+import { growthOf } from '../rules/growth.ts';
+import type { Evidence, Scene } from '../rules/rule.ts';
+import { scopeChange } from '../rules/scope.ts';
+
+/** Why a step cannot be answered for some calls. Each completes "Cannot tell for 3 calls: …". */
+export const DOUBTS = {
+  'no-request': 'the request was not captured',
+  transcript: 'a transcript does not keep what was really sent',
+  'no-prompts': 'the log has no prompts',
+  'not-logged': 'the log does not record this',
+  'parent-outside': 'the parent is outside the capture',
+  'history-outside': 'part of the history is outside the capture',
+  'scope-unproven': 'nothing shows that the parent’s scope was kept',
+  'no-times': 'the start or end time is missing',
+  'no-usage': 'no usage was reported for the call or its parent',
+  unpredictable: 'hosted tools, files, a compaction or a changed prompt make the size unpredictable',
+  unexplained: 'the reported input is off the prediction, in a way that no rule explains',
+} as const;
+
+export type Doubt = keyof typeof DOUBTS;
+
+/** What one call says about a step, findings aside. `moot`: the step does not concern it. */
+export type Observation = 'holds' | 'moot' | Doubt;
+
+export type Call = Omit<Scene, 'held'>;
+
+export interface Background extends Evidence {
+  /** A log leaves out columns silently, so an empty one says something only if another row fills it. */
+  readonly logs: { readonly parentId: boolean; readonly conversationId: boolean };
+}
+
+export interface Check {
+  readonly title: string;
+  readonly failsOn: (finding: Finding, exchange: Exchange) => boolean;
+  /** Sees only calls whose request was captured, on the wire or in a log. */
+  readonly observe: (call: Call, background: Background) => Observation;
+  readonly whenHolds: string;
+  readonly whenMoot: string;
+}
+
+/** Takes rules, or `rule.cause` pairs. */
+const anyOf =
+  (...names: string[]) =>
+  ({ rule, cause }: Finding): boolean =>
+    names.includes(rule) || names.includes(`${rule}.${cause}`);
+
+const isLogged = ({ fidelity }: Exchange): boolean => fidelity === 'structure';
+const hasInstructions = ({ promptFacts, request, fidelity }: Exchange): boolean | null =>
+  fidelity === 'wire' && request ? request.system !== null : (promptFacts?.hasInstructions ?? null);
+const isUnstoredParent = anyOf('broken-parent.not-stored');
+const isAboutParent = anyOf('broken-parent', 'crossed-users', 'lost-context.parent-dropped');
+const isWrongSize = anyOf('repeated-history.upstream', 'lost-context.parent-ignored');
+const isBilledReplay = anyOf('repeated-history.chain', 'repeated-history.conversation', 'repeated-history.by-count');
+
+const parentId: Check = {
+  title: 'The parent ID has the right kind, value and scope',
+  failsOn: (finding) => isAboutParent(finding) && !isUnstoredParent(finding),
+  observe({ exchange, link, parent }, { logs }) {
+    if (!exchange.request?.parentId) return isLogged(exchange) && !logs.parentId ? 'not-logged' : 'moot';
+    if (!parent || link.via !== 'previous-response') return 'parent-outside';
+    const sameScope = exchange.scope.host !== null && !scopeChange(parent.exchange, exchange);
+    return wasAccepted(exchange) || sameScope ? 'holds' : 'scope-unproven';
+  },
+  whenHolds: 'Each parent ID names a captured response.',
+  whenMoot: 'No request names a parent ID.',
+};
+
+const oneSource: Check = {
+  title: 'No `conversation` beside the parent ID',
+  failsOn: anyOf('mixed-state'),
+  observe({ exchange }, { logs }) {
+    const seesBoth = !isLogged(exchange) || (logs.parentId && logs.conversationId);
+    if (!seesBoth) return 'not-logged';
+    return isStateful(exchange) ? 'holds' : 'moot';
+  },
+  whenHolds: 'Each request names one source of state.',
+  whenMoot: 'No request takes state from the server.',
+};
+
+const noReplay: Check = {
+  title: 'No history is sent twice',
+  failsOn: anyOf('repeated-history'),
+  observe({ exchange, link }) {
+    if (isLogged(exchange)) return 'no-prompts';
+    if (link.complete) return 'holds';
+    return link.outsideParentId === null ? 'history-outside' : 'parent-outside';
+  },
+  whenHolds: 'No context holds a turn twice.',
+  whenMoot: 'No request has history.',
+};
+
+const instructions: Check = {
+  title: '`instructions` is sent on each turn',
+  failsOn: anyOf('lost-instructions', 'stacked-instructions'),
+  observe({ exchange, link, parent }) {
+    if (exchange.api !== 'responses' || exchange.compacts) return 'moot';
+    const sends = hasInstructions(exchange);
+    if (sends === null) return 'not-logged';
+    if (sends) return 'holds';
+    if (!isStateful(exchange)) return 'moot';
+    if (link.outsideParentId !== null) return 'parent-outside';
+    if (parent) return hasInstructions(parent.exchange) === null ? 'history-outside' : 'moot';
+    return link.complete ? 'moot' : 'history-outside';
+  },
+  whenHolds: 'No stateful request leaves out the instructions that its parent had.',
+  whenMoot: 'No request uses `instructions`, so there are none to lose.',
+};
+
+const cursor: Check = {
+  title: 'No race, blind retry or overwritten cursor',
+  failsOn: anyOf('fork', 'retried-rejection', 'lost-context.chain-restarted'),
+  observe({ exchange, link, parent }, { logs }) {
+    if (exchange.startedAt === null || exchange.endedAt === null) return 'no-times';
+    if (link.outsideParentId !== null) return 'parent-outside';
+    if (!isLogged(exchange)) return parent ? 'holds' : 'moot';
+    if (!logs.parentId && !logs.conversationId) return 'not-logged';
+    // Only a prompt or an operation ID tells a retry from a branch that was meant.
+    const hasSiblings = parent && parent.link.children.length > 1;
+    if (hasSiblings && exchange.ids.operation === null) return 'no-prompts';
+    return parent ? 'holds' : 'moot';
+  },
+  whenHolds: 'No two turns raced, and no retry made a second response.',
+  whenMoot: 'No call continues another.',
+};
+
+const store: Check = {
+  title: '`store` fits the strategy',
+  failsOn: anyOf('broken-parent.not-stored', 'broken-parent.other-connection', 'broken-reasoning.not-encrypted'),
+  observe({ exchange, link, parent }) {
+    if (exchange.api !== 'responses') return 'moot';
+    if (link.outsideParentId !== null) return 'parent-outside';
+    // A longer input may be a replay, which can refer to stored items.
+    if (isLogged(exchange) && !isStateful(exchange))
+      return exchange.promptFacts?.inputCount === 1 || link.children.length ? 'moot' : 'no-prompts';
+    const decider = link.via === 'previous-response' && parent ? parent.exchange : exchange;
+    const isProven = isStateful(exchange) && wasAccepted(exchange);
+    if (isLogged(decider) && !isProven && typeof decider.request?.fields.store !== 'boolean') return 'not-logged';
+    if (link.strategy === 'none') return 'moot';
+    return link.complete || isProven || isLogged(exchange) ? 'holds' : 'history-outside';
+  },
+  whenHolds: 'Nothing relies on a response that the provider did not keep.',
+  whenMoot: 'No request relies on stored responses.',
+};
+
+const usage: Check = {
+  title: 'Usage grows as the chain predicts',
+  failsOn: (finding, exchange) => isWrongSize(finding) || (isBilledReplay(finding) && usageOf(exchange) !== null),
+  observe(call, background) {
+    const { exchange, link, parent } = call;
+    if (exchange.outcome === 'rejected') return 'moot';
+    if (!usageOf(exchange) || (parent && !usageOf(parent.exchange))) return 'no-usage';
+    if (isLogged(exchange)) return 'no-prompts';
+    if (!parent) return link.strategy === 'none' || (isStateful(exchange) && link.complete) ? 'moot' : 'parent-outside';
+    const growth = growthOf(call, background);
+    if (!growth) return link.skipsTurns ? 'history-outside' : 'unpredictable';
+    return Math.abs(growth.reported - growth.expected) <= growth.tolerance ? 'holds' : 'unexplained';
+  },
+  whenHolds: 'Each input is its parent’s input and output, plus what is new.',
+  whenMoot: 'No answered call continues another.',
+};
+
+/** Steps 2 to 8. Step 1 is an action: narrowing to one thread. */
+export const CHECKS: readonly Check[] = [parentId, oneSource, noReplay, instructions, cursor, store, usage];

@@ -1,0 +1,72 @@
+import { analyse } from '../analysis/analyse.ts';
+import type { Analysis } from '../analysis/types.ts';
+import { captureOf } from '../apis/capture-builder.ts';
+import { loadTokenizer } from '../cache/tokens.ts';
+import { asArray, asObject, type JsonObject, omit } from '../model/json.ts';
+import type { HttpRecord } from '../model/record.ts';
+import { type ClientOptions, runClient } from '../simulator/client.ts';
+
+/** A simulated client's traffic: four turns make six calls. */
+export const traffic = async (options: Partial<ClientOptions> = {}): Promise<HttpRecord[]> =>
+  runClient(await loadTokenizer(), options);
+
+export const analysed = (records: HttpRecord[]): Promise<Analysis> => analyse(captureOf(records));
+
+export const START = Date.UTC(2026, 11, 1, 9);
+
+interface CallOptions {
+  /** Seconds from START. */
+  at?: number;
+  seconds?: number;
+  parent?: string;
+  ask?: string;
+  answer?: string;
+  status?: number;
+  input?: number;
+  cached?: number;
+  fields?: JsonObject;
+}
+
+/** One call, whose response ID is `resp_` and its name. */
+export function call(name: string, options: CallOptions = {}): HttpRecord {
+  const { at = 0, seconds = 1, parent, ask = `Ask ${name}`, answer = `Answer ${name}`, status = 200 } = options;
+  const { input = 20, cached = 0, fields } = options;
+  const output = [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: answer }] }];
+  const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: 5 };
+  return {
+    kind: 'http',
+    where: name,
+    method: 'POST',
+    url: 'https://api.openai.com/v1/responses',
+    startedAt: START + at * 1000,
+    durationMs: seconds * 1000,
+    requestBody: { model: 'gpt-5.4', input: ask, ...(parent && { previous_response_id: `resp_${parent}` }), ...fields },
+    status,
+    responseBody:
+      status === 200
+        ? { object: 'response', id: `resp_${name}`, status: 'completed', output, usage }
+        : { error: { message: 'Slow down', code: 'rate_limit_exceeded' } },
+  };
+}
+
+// What lesser sources keep of a record.
+
+export const withoutTimes = (record: HttpRecord): HttpRecord => ({ ...record, startedAt: null, durationMs: null });
+
+export const withoutUsage = (record: HttpRecord): HttpRecord => ({
+  ...record,
+  responseBody: omit(asObject(record.responseBody), 'usage'),
+});
+
+export const asTranscript = (record: HttpRecord): HttpRecord => ({ ...record, fidelity: 'transcript' });
+
+export function asLogRow(record: HttpRecord): HttpRecord {
+  const request = asObject(record.requestBody);
+  return {
+    ...record,
+    fidelity: 'structure',
+    requestBody: omit(request, 'input', 'instructions', 'tools'),
+    responseBody: omit(asObject(record.responseBody), 'output'),
+    promptFacts: { inputCount: asArray(request.input).length, hasInstructions: 'instructions' in request },
+  };
+}

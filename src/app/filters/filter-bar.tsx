@@ -1,6 +1,55 @@
+import './filters.css';
+import { ListFilter } from 'lucide-react';
+import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { formatCount } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { useView } from '../state/view.ts';
+import { Button } from '../ui/button.tsx';
+import { setFilter } from './actions.ts';
+import { FACET_NAMES, FACETS, type Facet, nameOfValue } from './names.ts';
+import { SearchBox } from './search-box.tsx';
 
-export function FilterBar(_props: { captureId: CaptureId }): ReactNode {
-  return null;
+function FacetSelect({ captureId, facet }: { captureId: CaptureId; facet: Facet }): ReactNode {
+  const filters = useView((view) => view.filters);
+  const search = useView((view) => view.search);
+  const values = useEngine('facetValues', [captureId, facet, filters, search]).data ?? [];
+  const chosen = filters[facet] ?? '';
+  // An address can name a value that this capture lacks.
+  const lacking = chosen && !values.some(({ value }) => value === chosen) ? [{ value: chosen, calls: 0 }] : [];
+  return (
+    <label>
+      <span className="muted">{FACET_NAMES[facet]}</span>
+      <select className="field" value={chosen} onChange={(event) => setFilter(facet, event.target.value)}>
+        <option value="">Any</option>
+        {[...values, ...lacking].map(({ value, calls }) => (
+          <option key={value} value={value}>
+            {nameOfValue(facet, value)} ({formatCount(calls)})
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function FilterBar({ captureId }: { captureId: CaptureId }): ReactNode {
+  return (
+    <>
+      <SearchBox captureId={captureId} />
+      <Popover.Root>
+        <Popover.Trigger asChild>
+          <Button icon={ListFilter}>Filter</Button>
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Content className="filter-menu" aria-label="Filter calls" align="end" sideOffset={6}>
+            {FACETS.map((facet) => (
+              <FacetSelect key={facet} captureId={captureId} facet={facet} />
+            ))}
+            <p className="muted">Filters hide rows of the graph. Findings and totals stay as they are.</p>
+          </Popover.Content>
+        </Popover.Portal>
+      </Popover.Root>
+    </>
+  );
 }

@@ -1,11 +1,61 @@
+import { findingsAt } from '../../analysis/groups.ts';
+import { retriesOf, threadWithRetries } from '../../analysis/retries.ts';
 import type { Analysis } from '../../analysis/types.ts';
+import { at } from '../../model/lists.ts';
+import { indexesByKey, perAnalysis } from '../engine/held.ts';
 import type { Filters } from '../state/view.ts';
+import { foldQuery } from './fold.ts';
+import { FACETS, type Facet } from './names.ts';
+import { matchesOf } from './search.ts';
+import { readRange, type TimeRange } from './time-range.ts';
 
-/** Which exchanges the graph shows, by index. Null shows all. */
-export function predicateOf(
-  _analysis: Analysis,
-  _filters: Filters,
-  _search: string,
-): ((index: number) => boolean) | null {
-  return null;
+export type Predicate = (index: number) => boolean;
+
+export const retriesIn = perAnalysis(retriesOf);
+
+/** The values of a filter that let an exchange through. */
+export const VALUES_OF: Record<Facet, (analysis: Analysis, index: number) => string[]> = {
+  model: ({ capture }, index) => [at(capture.exchanges, index).model ?? []].flat(),
+  status({ capture }, index) {
+    const { outcome, status } = at(capture.exchanges, index);
+    return status !== null && status >= 400 ? [outcome, String(status)] : [outcome];
+  },
+  strategy: ({ chain }, index) => [at(chain.links, index).strategy],
+  rule: ({ findings }, index) => [...new Set(findingsAt(findings, index).map(({ rule }) => rule))],
+};
+
+/** Threads are named by the key of any exchange in them, which outlives their numbers. */
+export function threadOfKey(analysis: Analysis, key: string | null | undefined): number | null {
+  return analysis.chain.links[indexesByKey(analysis).get(key ?? '') ?? -1]?.thread ?? null;
+}
+
+export function exchangesOfThread(analysis: Analysis, key: string): number[] {
+  const thread = threadOfKey(analysis, key);
+  return thread === null ? [] : threadWithRetries(analysis, thread, retriesIn(analysis));
+}
+
+export function runsDuring({ capture }: Analysis, { from, to }: TimeRange): Predicate {
+  return (index) => {
+    const { startedAt, endedAt } = at(capture.exchanges, index);
+    return startedAt !== null && startedAt <= to && (endedAt ?? startedAt) >= from;
+  };
+}
+
+const isIn =
+  (members: { has(index: number): boolean }): Predicate =>
+  (index) =>
+    members.has(index);
+
+/** Which exchanges the graph shows, by index. Null shows all. It only hides: no diagnosis depends on it. */
+export function predicateOf(analysis: Analysis, filters: Filters, search: string): Predicate | null {
+  const tests: Predicate[] = [];
+  const range = readRange(filters.time);
+  if (range) tests.push(runsDuring(analysis, range));
+  if (filters.thread) tests.push(isIn(new Set(exchangesOfThread(analysis, filters.thread))));
+  if (foldQuery(search)) tests.push(isIn(matchesOf(analysis, search)));
+  for (const facet of FACETS) {
+    const wanted = filters[facet];
+    if (wanted) tests.push((index) => VALUES_OF[facet](analysis, index).includes(wanted));
+  }
+  return tests.length ? (index) => tests.every((test) => test(index)) : null;
 }

@@ -1,0 +1,24 @@
+import { STRATEGY_NAMES } from '../../model/exchange.ts';
+import { OUTCOME_NAMES } from '../graph/words.ts';
+
+/** The filters that are chosen from a list. `thread` holds an exchange's key, and `time` a range. */
+export const FACETS = ['model', 'status', 'strategy', 'rule'] as const;
+export type Facet = (typeof FACETS)[number];
+
+export const FILTER_NAMES = [...FACETS, 'thread', 'time'] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+
+export const FACET_NAMES: Record<Facet, string> = {
+  model: 'Model',
+  status: 'Status',
+  strategy: 'Strategy',
+  rule: 'Rule',
+};
+
+const VALUE_NAMES: Partial<Record<Facet, ReadonlyMap<string, string>>> = {
+  status: new Map(Object.entries(OUTCOME_NAMES)),
+  strategy: new Map(Object.entries({ ...STRATEGY_NAMES, mixed: 'Mixed', none: 'No history' })),
+};
+
+export const nameOfValue = (facet: Facet, value: string): string =>
+  VALUE_NAMES[facet]?.get(value) ?? (facet === 'status' ? `HTTP ${value}` : value);

@@ -39,5 +39,6 @@ export function explain({ rule, cause, values }: Pick<Finding, 'rule' | 'cause' 
   const wording = RULES.find(({ name }) => name === rule)?.wordings[cause ?? ''];
   // A saved capture from a later release can hold a cause that this one does not know.
   if (!wording) return { title: [rule, cause].filter(Boolean).join(': '), message: '', why: '', fix: '' };
-  return { ...wording, message: wording.message(values) };
+  // A quotation that ends a sentence of its own needs no second full stop.
+  return { ...wording, message: wording.message(values).replace(/([.?!。])”\./g, '$1”') };
 }

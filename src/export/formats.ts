@@ -1,0 +1,3 @@
+export const EXTENSIONS = { capture: '.turnlens.json.gz', html: '.html', markdown: '.md' } as const;
+
+export type ExportFormat = keyof typeof EXTENSIONS;

@@ -1,0 +1,140 @@
+import { labelOf } from '../../analysis/rows.ts';
+import { summarise } from '../../analysis/summary.ts';
+import type { Analysis, FindingGroup } from '../../analysis/types.ts';
+import { totalOf } from '../../cache/bill.ts';
+import { usageOf } from '../../model/exchange.ts';
+import { at } from '../../model/lists.ts';
+import { excerpt, formatCount, formatDollars, formatDuration, formatPercent, plural } from '../../model/wording.ts';
+import { explain } from '../../rules/table.ts';
+import type { Note } from '../saved/schema.ts';
+import { escapeMarkdown } from './escape.ts';
+import { MARKS, mermaidOf } from './mermaid.ts';
+
+// The summary should fit in a ticket, and Mermaid draws no large graph.
+const MOST_DRAWN = 30;
+const MOST_LISTED = 10;
+const EXAMPLES_DRAWN = 3;
+const LONGEST_MESSAGE = 800;
+
+const sentence = (...parts: Array<string | false | 0 | null>): string => `${parts.filter(Boolean).join(' · ')}`;
+
+function waste(tokens: number, dollars: number | null): string {
+  return `about ${plural(tokens, 'token')}${dollars ? ` (${formatDollars(dollars)})` : ''} wasted`;
+}
+
+function period({ capture }: Analysis): string | null {
+  const times = capture.exchanges.flatMap(({ startedAt }) => startedAt ?? []);
+  const start = new Date(times[0] ?? Number.NaN).toJSON();
+  if (!start) return null;
+  const length = at(times, times.length - 1) - at(times, 0);
+  return `from ${start.replace(/T(.{8}).*/, ' $1')} UTC${length > 0 ? `, over ${formatDuration(length)}` : ''}`;
+}
+
+function headOf(analysis: Analysis): string[] {
+  const { capture } = analysis;
+  const summary = summarise(analysis);
+  const { problems, wastedTokens, wastedDollars, cachedShare, possibleCachedShare, dollars } = summary;
+  const [share, possible] = [cachedShare, possibleCachedShare].map((part) => part !== null && formatPercent(part));
+  const facts = [
+    sentence(plural(summary.exchanges, 'call'), plural(summary.threads, 'thread'), period(analysis)),
+    sentence(
+      `${formatCount(summary.inputTokens)} tokens in and ${formatCount(summary.outputTokens)} out`,
+      summary.estimated && `input estimated for ${plural(summary.estimated, 'call')}`,
+      share ? `${share} cached${possible === share ? '' : `, could be ${possible}`}` : 'cache reads unknown',
+      dollars === null ? 'cost unknown' : `about ${formatDollars(dollars)}`,
+      dollars !== null && summary.unpriced && `no price for ${plural(summary.unpriced, 'call')}`,
+    ),
+    capture.skipped.length > 0 && `${plural(capture.skipped.length, 'entry', 'entries')} could not be read`,
+    summary.simulated && 'Simulated traffic, not a provider’s',
+    capture.redacted && 'Redacted: texts and IDs are random stand-ins, equal where the originals were equal',
+  ];
+  const name = capture.redacted ? '' : `: ${escapeMarkdown(excerpt(capture.sources[0]?.name ?? ''))}`;
+  const verdict = problems ? plural(problems, 'problem') : 'No problems found';
+  return [
+    `# Incident summary${name}`,
+    `**${sentence(verdict, wastedTokens && waste(wastedTokens, wastedDollars))}**`,
+    facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join('\n'),
+  ];
+}
+
+function findingSection({ severity, findings, wastedTokens, wastedDollars }: FindingGroup): string[] {
+  const first = at(findings, 0);
+  const { title, message, why, fix } = explain(first);
+  const exchanges = [...new Set(findings.map(({ exchange }) => `\`#${exchange}\``))];
+  const more = exchanges.length - MOST_LISTED;
+  const places = `${exchanges.slice(0, MOST_LISTED).join(', ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}`;
+  const points = [
+    [`In \`#${first.exchange}\``, excerpt(message, LONGEST_MESSAGE)],
+    ['Why it matters', why],
+    ['Fix', fix],
+  ];
+  return [
+    `### ${MARKS[severity]} ${escapeMarkdown(title)}`,
+    sentence(`\`${first.rule}\` (${severity})`, places, wastedTokens && waste(wastedTokens, wastedDollars)),
+    points.flatMap(([name, text]) => (text ? `- **${name}:** ${escapeMarkdown(text)}` : [])).join('\n'),
+  ];
+}
+
+/** Each problem's first cases with the exchanges that explain them, then those with notes, then the start. */
+function exchangesToDraw({ groups, chain }: Analysis, noted: readonly number[]): Set<number> {
+  const problems = groups.filter(({ severity }) => severity !== 'info');
+  const examples = Array.from({ length: EXAMPLES_DRAWN }, (_, round) =>
+    problems.flatMap(({ findings }) => findings[round] ?? []),
+  ).flat();
+  const wanted = examples.flatMap(({ exchange, related }) => [
+    exchange,
+    at(chain.links, exchange).parent ?? exchange,
+    ...related.map((other) => other.exchange),
+  ]);
+  const drawn = [...new Set([...wanted, ...noted, ...chain.links.slice(0, MOST_DRAWN).keys()])].slice(0, MOST_DRAWN);
+  return new Set(drawn.sort((a, b) => a - b));
+}
+
+function callRow(analysis: Analysis, index: number): string {
+  const exchange = at(analysis.capture.exchanges, index);
+  const { dollars, basis } = at(analysis.bills, index);
+  const usage = usageOf(exchange);
+  const count = (tokens: number | null | undefined): string => (typeof tokens === 'number' ? formatCount(tokens) : '–');
+  const cells = [
+    `\`#${index}\``,
+    escapeMarkdown(labelOf(analysis, index)),
+    escapeMarkdown(excerpt(exchange.model ?? '–')),
+    sentence(exchange.outcome, exchange.outcome === 'rejected' && `${exchange.status ?? ''}`),
+    ...[usage?.input, usage?.cached, usage?.output].map(count),
+    dollars && basis === 'reported' ? formatDollars(totalOf(dollars)) : '–',
+  ];
+  return `| ${cells.join(' | ')} |`;
+}
+
+/** An incident summary whose length does not grow with the capture. */
+export function markdownOf(analysis: Analysis, notes: readonly Note[]): string {
+  const { capture, groups } = analysis;
+  const indexes = new Map(capture.exchanges.map(({ key }, index) => [key, index]));
+  const subjectOf = ({ on, subject }: Note): string => {
+    const finding = groups.find(({ key }) => on === 'finding' && key === subject)?.findings[0];
+    if (finding) return explain(finding).title;
+    return indexes.has(subject) ? `#${indexes.get(subject)}` : 'No longer in the capture';
+  };
+  const drawn = exchangesToDraw(
+    analysis,
+    notes.flatMap(({ subject }) => indexes.get(subject) ?? []),
+  );
+  const noteLines = notes.map((note) => `- **${escapeMarkdown(subjectOf(note))}:** ${escapeMarkdown(note.text)}`);
+  const blocks = [
+    ...headOf(analysis),
+    notes.length > 0 && `## Notes\n\n${noteLines.join('\n')}`,
+    groups.length > 0 && '## Findings',
+    ...groups.flatMap(findingSection),
+    '## Chain graph',
+    drawn.size < capture.exchanges.length &&
+      `${drawn.size} of the ${formatCount(capture.exchanges.length)} calls are drawn, those around any problems first.`,
+    `\`\`\`mermaid\n${mermaidOf(analysis, drawn)}\n\`\`\``,
+    [
+      '| Call | What is new | Model | Outcome | Input | Cached | Output | Cost |',
+      '|---|---|---|---|--:|--:|--:|--:|',
+      ...[...drawn].map((index) => callRow(analysis, index)),
+    ].join('\n'),
+    'Written by Turnlens. The table has tokens as reported, and – for unknown. Waste and costs are estimates.',
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

@@ -5,6 +5,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './engine/use-engine.ts';
+import { resumeKept } from './keep/resume.ts';
 import { startLive } from './live/start.ts';
 import { openEmbedded } from './share/embedded.ts';
 import { App } from './shell/app.tsx';
@@ -12,8 +13,9 @@ import { followAddress } from './state/address.ts';
 import { TooltipProvider } from './ui/tooltip.tsx';
 
 followAddress();
-if (import.meta.env.MODE === 'single') void openEmbedded();
-else void startLive();
+void resumeKept().then((resumed) => {
+  if (!resumed) return import.meta.env.MODE === 'single' ? openEmbedded() : startLive();
+});
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>

@@ -1,5 +1,86 @@
-import type { Command } from 'commander';
+import { statSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { type Command, Option } from 'commander';
+import { EXTENSIONS, type ExportFormat } from '../export/formats.ts';
+import { formatBytes, plural } from '../model/wording.ts';
+import { reasonOf, UsageError } from './failure.ts';
+import { type InputOptions, openInput, takesCaptures } from './input.ts';
+import { examples } from './options.ts';
+import { printable, tell } from './terminal.ts';
+
+interface ExportCommandOptions extends InputOptions {
+  out: string;
+  format?: ExportFormat;
+  redact: boolean;
+  notes: boolean;
+}
+
+const FORMATS_BY_EXTENSION: Record<string, ExportFormat> = { '.html': 'html', '.htm': 'html', '.md': 'markdown' };
+
+async function readInspector(): Promise<string> {
+  return readFile(new URL('../../app/report.html', import.meta.url), 'utf8').catch(() => {
+    throw new UsageError('The app has not been built. Run `npm run build` first.');
+  });
+}
+
+function fileIdentity(path: string): string | null {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? `${stats.dev} ${stats.ino}` : null;
+  } catch {
+    return null;
+  }
+}
+
+function checkDestination(paths: readonly string[], out: string, format: ExportFormat): void {
+  if (out === '-' && format === 'capture' && process.stdout.isTTY) {
+    throw new UsageError('A saved capture is compressed, and would garble the terminal. Name a file with --out.');
+  }
+  const target = fileIdentity(out);
+  if (target && paths.some((path) => fileIdentity(path) === target)) {
+    throw new UsageError(`${out} is being read, and writing over it would lose it. Name another file with --out.`);
+  }
+}
+
+async function exportCapture(paths: string[], options: ExportCommandOptions): Promise<void> {
+  const { out, redact, format = FORMATS_BY_EXTENSION[extname(out).toLowerCase()] ?? 'capture' } = options;
+  checkDestination(paths, out, format);
+  const { analysis, notes: found } = await openInput(paths, options);
+  const notes = options.notes ? found : [];
+  const { Export } = await import('../export/export.ts');
+  const file = await new Export(analysis, { redact, notes }).file(format, readInspector);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (out === '-') process.stdout.write(bytes);
+  else {
+    await writeFile(out, bytes).catch((error) => {
+      throw new UsageError(`Cannot write ${out}: ${reasonOf(error)}.`);
+    });
+  }
+
+  const { exchanges, skipped, redacted } = analysis.capture;
+  const state = redact || redacted ? 'redacted' : 'NOT redacted: it holds prompts and user IDs';
+  const place = out === '-' ? 'standard output' : printable(out);
+  tell(`Wrote ${plural(exchanges.length, 'call')} to ${place} (${formatBytes(bytes.length)}), ${state}.`);
+  if (notes.length) tell(`It holds ${plural(notes.length, 'note')} as written. --no-notes leaves notes out.`);
+  if (skipped.length) tell(`${plural(skipped.length, 'entry', 'entries')} could not be read: see turnlens check.`);
+}
 
 export function registerExport(program: Command): void {
-  program.command('export').description('write a saved capture or a report').argument('<files...>');
+  const format = new Option('--format <format>', 'what to write (default: capture, or by --out for .html and .md)');
+  takesCaptures(program.command('export'))
+    .description('write a saved capture or a report to share, redacted unless told otherwise')
+    .requiredOption('--out <file>', 'where to write; - is standard output')
+    .addOption(format.choices(Object.keys(EXTENSIONS)))
+    .option('--no-redact', 'keep prompts, IDs and all else but credentials')
+    .option('--no-notes', 'leave out the notes of saved captures')
+    .addHelpText(
+      'after',
+      examples(
+        `turnlens export support-bot.har --out incident${EXTENSIONS.capture}`,
+        'turnlens export support-bot.har --out incident.html',
+        'turnlens export calls.jsonl --format markdown --no-redact --out -',
+      ),
+    )
+    .action(exportCapture);
 }

@@ -3,6 +3,7 @@ import { type InputFile, type ReadOptions, readCapture, type SavedReader } from 
 import type { Analysis, AnalysisOptions } from '../analysis/types.ts';
 import type { Capture } from '../model/capture.ts';
 import { UnreadableInput } from '../model/errors.ts';
+import { joinNotes } from './notes.ts';
 import { isSavedCapture, parseDocument, unpack } from './saved/read.ts';
 import { readDiagnosis } from './saved/read-diagnosis.ts';
 import type { Note } from './saved/schema.ts';
@@ -39,5 +40,8 @@ export async function openCapture(files: readonly InputFile[], options: OpenOpti
   const capture = await readCapture(files, { ...options, saved });
   if (readyMade && readyMade.capture !== capture) throw new UnreadableInput(STANDS_ALONE);
   options.onRead?.(capture);
-  return { analysis: readyMade ?? (await analyse(capture, { prices: options.prices })), notes: notes.flat() };
+  return {
+    analysis: readyMade ?? (await analyse(capture, { prices: options.prices })),
+    notes: joinNotes(notes.flat()),
+  };
 }

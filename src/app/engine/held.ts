@@ -2,6 +2,7 @@
 import { analyse } from '../../analysis/analyse.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import type { PriceOverrides } from '../../cache/types.ts';
+import type { Note } from '../../export/saved/schema.ts';
 import type { Capture } from '../../model/capture.ts';
 import type { Finding } from '../../model/finding.ts';
 import { groupBy } from '../../model/lists.ts';
@@ -12,6 +13,8 @@ export interface Held {
   readonly analysis: Analysis;
   /** Its text is stand-ins, so its analysis came ready-made and cannot be run again or added to. */
   readonly redacted?: boolean;
+  /** Those that came with its files. */
+  readonly notes?: readonly Note[];
   /** For a corrected capture, the one that it corrects. */
   readonly corrects?: Analysis;
 }

@@ -13,6 +13,7 @@ import { keepQueries } from '../keep/queries.ts';
 import { learnQueries } from '../learn/queries.ts';
 import { liveQueries } from '../live/queries.ts';
 import { mappingQueries } from '../mapping/queries.ts';
+import { noteQueries } from '../notes/queries.ts';
 import { openQueries } from '../open/queries.ts';
 import { rawQueries } from '../raw/queries.ts';
 import { sampleQueries } from '../samples/queries.ts';
@@ -41,6 +42,7 @@ const engine = {
   ...learnQueries,
   ...liveQueries,
   ...mappingQueries,
+  ...noteQueries,
   ...openQueries,
   ...sampleQueries,
   ...shareQueries,

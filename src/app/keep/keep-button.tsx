@@ -1,6 +1,70 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { Bookmark, BookmarkCheck, Trash2, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { formatBytes, plural } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { NoteList } from '../notes/note-list.tsx';
+import { Popover } from '../notes/popover.tsx';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { keepCapture, stopKeeping, useKeeping } from './keeping.ts';
 
-export function KeepButton(_props: { captureId: CaptureId }): ReactNode {
-  return null;
+export function KeepButton({ captureId }: { captureId: CaptureId }): ReactNode {
+  const { kept, problem } = useKeeping();
+  const [open, setOpen] = useState(false);
+  const keeping = useMutation({ mutationFn: () => keepCapture(captureId) });
+  const calls = useEngine('overview', [captureId]).data?.summary.exchanges;
+  const added = kept && calls !== undefined ? calls - kept.calls : 0;
+  useEffect(() => {
+    if (problem) setOpen(true);
+  }, [problem]);
+
+  function onOpenChange(opens: boolean): void {
+    if (opens && !kept && !problem && !keeping.isPending) keeping.mutate();
+    setOpen(opens);
+  }
+
+  const trigger = (
+    <Button icon={problem ? TriangleAlert : kept ? BookmarkCheck : Bookmark}>
+      {problem ? 'Not kept' : kept ? (added > 0 ? 'Partly kept' : 'Kept') : 'Keep'}
+    </Button>
+  );
+  return (
+    <>
+      <NoteList captureId={captureId} />
+      <Popover label="Keep in this browser" trigger={trigger} open={open} onOpenChange={onOpenChange}>
+        {problem ? (
+          <Notice tone="error" role="alert">
+            {problem} The capture and its notes are still on screen, and Share can save them to a file.
+          </Notice>
+        ) : (
+          <div role="status">
+            <strong>{kept ? 'Kept in this browser' : 'Keeping…'}</strong>
+            {kept && (
+              <p className="muted">
+                {plural(kept.calls, 'call')} ({formatBytes(kept.bytes)}) and your notes will survive a reload, and are
+                listed on the start page. Credentials are not stored.
+                {added > 0 && ` ${plural(added, 'more call')} came after it was kept.`}
+              </p>
+            )}
+          </div>
+        )}
+        {(kept || problem) && (
+          <div className="row">
+            {(problem || added > 0) && (
+              <Button size="small" variant="primary" disabled={keeping.isPending} onClick={() => keeping.mutate()}>
+                {problem ? 'Try again' : 'Keep them too'}
+              </Button>
+            )}
+            {kept && (
+              <Button size="small" icon={Trash2} onClick={() => stopKeeping(kept.id).then(() => setOpen(false))}>
+                Delete kept copy
+              </Button>
+            )}
+          </div>
+        )}
+      </Popover>
+    </>
+  );
 }

@@ -1,10 +1,81 @@
-import type { ReactNode } from 'react';
+import { MessageSquarePlus, MessageSquareText } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { Note } from '../../export/saved/schema.ts';
+import { excerpt } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
+import { keepNote, useKeeping } from '../keep/keeping.ts';
+import { Button } from '../ui/button.tsx';
+import { Popover } from './popover.tsx';
+import { useNoteText, writeNote } from './store.ts';
 
-export function NoteControl(_props: {
+interface NoteControlProps {
   captureId: CaptureId;
-  on: 'exchange' | 'finding';
+  on: Note['on'];
   subjectKey: string;
-}): ReactNode {
-  return null;
+}
+
+/** What is typed counts at once, so there is no draft to lose. */
+export function NoteControl({ captureId, on, subjectKey }: NoteControlProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const text = useNoteText(captureId, on, subjectKey);
+  const isKept = useKeeping(({ kept, problem }) => kept !== null && problem === null);
+  const written = excerpt(text);
+  const label = `Note on this ${on}`;
+
+  function change(next: string): void {
+    const note = { on, subject: subjectKey, text: next };
+    writeNote(note);
+    void keepNote(note);
+  }
+
+  function closeOnSubmit(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    setOpen(false);
+  }
+
+  const trigger = (
+    <Button
+      className="note-button"
+      size="small"
+      variant="ghost"
+      icon={written ? MessageSquareText : MessageSquarePlus}
+      data-written={Boolean(written)}
+    >
+      {written && <span className="visually-hidden">Note: </span>}
+      <span className="truncate">{written || 'Add note'}</span>
+    </Button>
+  );
+  return (
+    <Popover label={label} trigger={trigger} open={open} onOpenChange={setOpen}>
+      <textarea
+        className="field"
+        aria-label={label}
+        placeholder={`What should a colleague know about this ${on}?`}
+        rows={5}
+        value={text}
+        onChange={(event) => change(event.target.value)}
+        onFocus={(event) => event.target.setSelectionRange(text.length, text.length)}
+        onKeyDown={closeOnSubmit}
+      />
+      <div className="row">
+        <span className="muted">{isKept ? 'Kept as you type' : 'Keep or share to save it'}</span>
+        <Button
+          className="push"
+          size="small"
+          variant="ghost"
+          disabled={!text}
+          onClick={() => {
+            change('');
+            setOpen(false);
+          }}
+        >
+          Delete note
+        </Button>
+        <Button size="small" variant="primary" onClick={() => setOpen(false)}>
+          Done
+        </Button>
+      </div>
+    </Popover>
+  );
 }

@@ -1,10 +1,10 @@
-import { type InputFile, type ReadOptions, readCapture } from '../../analysis/read.ts';
+import type { InputFile, ReadOptions } from '../../analysis/read.ts';
 import { captureOf } from '../../apis/capture-builder.ts';
 import { loadTokenizer } from '../../cache/tokens.ts';
-import { UnreadableInput } from '../../model/errors.ts';
+import { joinNotes } from '../../export/notes.ts';
+import { openCapture } from '../../export/open.ts';
 import { sampleRecords } from '../../simulator/sample.ts';
-import { analysePriced, type CaptureId, type Held, heldAs, hold, holdCapture } from '../engine/held.ts';
-import { readSaved } from '../share/read-saved.ts';
+import { type CaptureId, type Held, heldAs, hold, holdCapture, userPrices } from '../engine/held.ts';
 
 export type Mapping = ReadOptions['mapping'];
 
@@ -40,18 +40,16 @@ async function readHeld(
   report: (progress: Progress) => void,
 ): Promise<Held> {
   const base = add ? heldAs(id) : null;
-  if (base?.redacted) throw new UnreadableInput('A redacted capture cannot be added to. Open the new file on its own.');
-  const saved = base ? null : await readSaved(id, files);
-  if (saved) return saved;
-  const reading = readCapture(files, {
+  const opening = openCapture(files, {
     base: base?.analysis.capture,
     signal,
     mapping,
+    prices: userPrices(),
     onProgress: (done, total) => report({ stage: 'reading', done, total }),
+    onRead: ({ exchanges }) => report({ stage: 'analysing', done: 0, total: exchanges.length }),
   });
-  const [capture] = await Promise.all([reading, loadTokenizer()]);
-  report({ stage: 'analysing', done: 0, total: capture.exchanges.length });
-  return { analysis: await analysePriced(capture) };
+  const [{ analysis, notes }] = await Promise.all([opening, loadTokenizer()]);
+  return { analysis, redacted: analysis.capture.redacted, notes: joinNotes([...(base?.notes ?? []), ...notes]) };
 }
 
 export const openQueries = {

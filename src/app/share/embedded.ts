@@ -1,1 +1,21 @@
-export async function openEmbedded(): Promise<void> {}
+import { EMBEDDED_ID, embeddedCapture } from '../../export/html.ts';
+import { openFiles } from '../open/opening.ts';
+
+/** A report cannot fetch itself, so it copies its own page before anything is drawn in it. */
+const untouched = import.meta.env.MODE === 'single' ? document.documentElement.cloneNode(true) : null;
+
+/** The one-file inspector, with no capture in it. */
+export async function emptyReport(): Promise<string> {
+  if (untouched instanceof Element) {
+    untouched.querySelector(`#${EMBEDDED_ID}`)?.replaceChildren();
+    return `<!doctype html>\n${untouched.outerHTML}`;
+  }
+  const response = await fetch('report.html').catch(() => null);
+  if (!response?.ok) throw new Error('The report’s page did not load. Check that Turnlens is still being served.');
+  return response.text();
+}
+
+export async function openEmbedded(): Promise<void> {
+  const text = document.getElementById(EMBEDDED_ID)?.textContent;
+  if (text) await openFiles([{ name: 'This report', content: embeddedCapture(text) }]);
+}

@@ -1,6 +1,17 @@
-import type { ReactNode } from 'react';
+import { Share2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { CaptureId } from '../engine/held.ts';
+import { Button } from '../ui/button.tsx';
+import { ShareDialog } from './share-dialog.tsx';
 
-export function ShareButton(_props: { captureId: CaptureId }): ReactNode {
-  return null;
+export function ShareButton({ captureId }: { captureId: CaptureId }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Share2} onClick={() => setOpen(true)}>
+        Share
+      </Button>
+      {open && <ShareDialog captureId={captureId} onClose={() => setOpen(false)} />}
+    </>
+  );
 }

@@ -6,6 +6,7 @@ import { usageOf } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { excerpt, formatCount, formatDollars, formatDuration, formatPercent, plural } from '../../model/wording.ts';
 import { explain } from '../../rules/table.ts';
+import { placeNotes } from '../place-notes.ts';
 import type { Note } from '../saved/schema.ts';
 import { escapeMarkdown } from './escape.ts';
 import { MARKS, mermaidOf } from './mermaid.ts';
@@ -16,7 +17,7 @@ const MOST_LISTED = 10;
 const EXAMPLES_DRAWN = 3;
 const LONGEST_MESSAGE = 800;
 
-const sentence = (...parts: Array<string | false | 0 | null>): string => `${parts.filter(Boolean).join(' · ')}`;
+const joined = (...parts: Array<string | false | 0 | null>): string => parts.filter(Boolean).join(' · ');
 
 function waste(tokens: number, dollars: number | null): string {
   return `about ${plural(tokens, 'token')}${dollars ? ` (${formatDollars(dollars)})` : ''} wasted`;
@@ -36,8 +37,8 @@ function headOf(analysis: Analysis): string[] {
   const { problems, wastedTokens, wastedDollars, cachedShare, possibleCachedShare, dollars } = summary;
   const [share, possible] = [cachedShare, possibleCachedShare].map((part) => part !== null && formatPercent(part));
   const facts = [
-    sentence(plural(summary.exchanges, 'call'), plural(summary.threads, 'thread'), period(analysis)),
-    sentence(
+    joined(plural(summary.exchanges, 'call'), plural(summary.threads, 'thread'), period(analysis)),
+    joined(
       `${formatCount(summary.inputTokens)} tokens in and ${formatCount(summary.outputTokens)} out`,
       summary.estimated && `input estimated for ${plural(summary.estimated, 'call')}`,
       share ? `${share} cached${possible === share ? '' : `, could be ${possible}`}` : 'cache reads unknown',
@@ -52,7 +53,7 @@ function headOf(analysis: Analysis): string[] {
   const verdict = problems ? plural(problems, 'problem') : 'No problems found';
   return [
     `# Incident summary${name}`,
-    `**${sentence(verdict, wastedTokens && waste(wastedTokens, wastedDollars))}**`,
+    `**${joined(verdict, wastedTokens && waste(wastedTokens, wastedDollars))}**`,
     facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join('\n'),
   ];
 }
@@ -70,7 +71,7 @@ function findingSection({ severity, findings, wastedTokens, wastedDollars }: Fin
   ];
   return [
     `### ${MARKS[severity]} ${escapeMarkdown(title)}`,
-    sentence(`\`${first.rule}\` (${severity})`, places, wastedTokens && waste(wastedTokens, wastedDollars)),
+    joined(`\`${first.rule}\` (${severity})`, places, wastedTokens && waste(wastedTokens, wastedDollars)),
     points.flatMap(([name, text]) => (text ? `- **${name}:** ${escapeMarkdown(text)}` : [])).join('\n'),
   ];
 }
@@ -99,7 +100,7 @@ function callRow(analysis: Analysis, index: number): string {
     `\`#${index}\``,
     escapeMarkdown(labelOf(analysis, index)),
     escapeMarkdown(excerpt(exchange.model ?? '–')),
-    sentence(exchange.outcome, exchange.outcome === 'rejected' && `${exchange.status ?? ''}`),
+    joined(exchange.outcome, exchange.outcome === 'rejected' && `${exchange.status ?? ''}`),
     ...[usage?.input, usage?.cached, usage?.output].map(count),
     dollars && basis === 'reported' ? formatDollars(totalOf(dollars)) : '–',
   ];
@@ -109,17 +110,12 @@ function callRow(analysis: Analysis, index: number): string {
 /** An incident summary whose length does not grow with the capture. */
 export function markdownOf(analysis: Analysis, notes: readonly Note[]): string {
   const { capture, groups } = analysis;
-  const indexes = new Map(capture.exchanges.map(({ key }, index) => [key, index]));
-  const subjectOf = ({ on, subject }: Note): string => {
-    const finding = groups.find(({ key }) => on === 'finding' && key === subject)?.findings[0];
-    if (finding) return explain(finding).title;
-    return indexes.has(subject) ? `#${indexes.get(subject)}` : 'No longer in the capture';
-  };
+  const placed = placeNotes(analysis, notes);
   const drawn = exchangesToDraw(
     analysis,
-    notes.flatMap(({ subject }) => indexes.get(subject) ?? []),
+    placed.flatMap(({ exchange }) => exchange ?? []),
   );
-  const noteLines = notes.map((note) => `- **${escapeMarkdown(subjectOf(note))}:** ${escapeMarkdown(note.text)}`);
+  const noteLines = placed.map(({ title, text }) => `- **${escapeMarkdown(title)}:** ${escapeMarkdown(text)}`);
   const blocks = [
     ...headOf(analysis),
     notes.length > 0 && `## Notes\n\n${noteLines.join('\n')}`,

@@ -39,8 +39,8 @@ const CACHE_VERDICTS = `
   cache_hit cache_miss unavailable comparison_response_not_found previous_message_not_found
   model_changed system_changed tools_changed messages_changed input_changed prompt_cache_key_changed
   service_tier_changed text_format_changed reasoning_effort_changed verbosity_changed context_compacted
-  removed thinking_dropped turn_boundary prefix_binding_mismatch model_binding_mismatch
-  organization_binding_mismatch end_user_binding_mismatch`;
+  removed thinking_dropped turn_boundary model_mismatch organization_mismatch end_user_mismatch prefix_mismatch
+  prefix_binding_mismatch model_binding_mismatch organization_binding_mismatch end_user_binding_mismatch`;
 
 const MEDIA_TYPES = 'application/json text/event-stream application/pdf text/plain image/png image/jpeg';
 

@@ -1,3 +1,4 @@
+import { UnreadableInput } from '../../model/errors.ts';
 import { isObject } from '../../model/json.ts';
 import { formatBytes } from '../../model/wording.ts';
 import type { SavedCapture } from './schema.ts';
@@ -5,10 +6,6 @@ import type { SavedCapture } from './schema.ts';
 /** The reader parses the file as one string, and V8's longest has 537 million characters. */
 const MOST_BYTES = 500_000_000;
 const PART_LENGTH = 2 ** 20;
-
-export class TooLargeToSave extends Error {
-  override readonly name = 'TooLargeToSave';
-}
 
 /** JSON with one row of a table on each line, so that a person can read it and grep can search it. */
 function* piecesOf(tables: object): Generator<string> {
@@ -34,7 +31,7 @@ export function jsonOf(document: SavedCapture): Blob {
   }
   const json = new Blob([...parts, '\n']);
   if (json.size <= MOST_BYTES) return json;
-  throw new TooLargeToSave(
+  throw new UnreadableInput(
     `This capture would unpack to ${formatBytes(json.size)}, and a saved capture holds ${formatBytes(MOST_BYTES)} at most. Redact it, or open fewer files.`,
   );
 }

@@ -1,0 +1,95 @@
+// Kept captures, as docs/sharing.md describes them. A change of layout takes a new version and an upgrade step.
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import { editNotes } from '../../export/notes.ts';
+import type { Note } from '../../export/saved/schema.ts';
+import { scrubText } from '../../model/credentials.ts';
+
+const NAME = 'turnlens';
+const VERSION = 1;
+
+export interface KeptCapture {
+  readonly id: string;
+  readonly name: string;
+  /** Epoch milliseconds. */
+  readonly keptAt: number;
+  readonly calls: number;
+  readonly bytes: number;
+  readonly notes: readonly Note[];
+}
+
+interface Stores extends DBSchema {
+  captures: { key: string; value: KeptCapture };
+  /** Each a saved capture, under its entry's ID. */
+  files: { key: string; value: Blob };
+}
+
+const BLOCKED = 'This browser does not let the page store anything. Allow site data for this address.';
+const REASONS: Record<string, string> = {
+  QuotaExceededError: 'This browser’s storage is full. Delete a kept capture, or free some disk space.',
+  VersionError: 'A newer Turnlens has kept captures in this browser, and this one cannot use its store.',
+  SecurityError: BLOCKED,
+  InvalidStateError: BLOCKED,
+};
+const GONE = 'It is no longer kept: it was deleted in another tab, or the browser cleared its storage.';
+
+/** The connection lasts for one job, so that an open tab never holds up a newer release's upgrade. */
+async function withDatabase<T>(work: (database: IDBPDatabase<Stores>) => Promise<T>): Promise<T> {
+  try {
+    const database = await openDB<Stores>(NAME, VERSION, {
+      upgrade(created) {
+        created.createObjectStore('captures', { keyPath: 'id' });
+        created.createObjectStore('files');
+      },
+    });
+    return await work(database).finally(() => database.close());
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    throw new Error(REASONS[error.name] ?? `This browser’s storage failed: ${error.message}`);
+  }
+}
+
+const scrubbed = (notes: readonly Note[]): Note[] => notes.map((note) => ({ ...note, text: scrubText(note.text) }));
+
+/** Newest first. */
+export const listKept = (): Promise<KeptCapture[]> =>
+  withDatabase(async (database) => (await database.getAll('captures')).sort((a, b) => b.keptAt - a.keptAt));
+
+export const readKept = (id: string): Promise<{ kept: KeptCapture; file: Blob }> =>
+  withDatabase(async (database) => {
+    const [kept, file] = await Promise.all([database.get('captures', id), database.get('files', id)]);
+    if (!kept || !file) throw new Error(GONE);
+    return { kept, file };
+  });
+
+/** One transaction, so that a full store leaves the earlier copy whole. The file, which is what fails, goes first. */
+export const writeKept = (kept: KeptCapture, file: Blob): Promise<unknown> =>
+  withDatabase(async (database) => {
+    const transaction = database.transaction(['captures', 'files'], 'readwrite');
+    return Promise.all([
+      transaction.objectStore('files').put(file, kept.id),
+      transaction.objectStore('captures').put({ ...kept, notes: scrubbed(kept.notes) }),
+      transaction.done,
+    ]);
+  });
+
+/** Changes one note, and leaves those that another tab wrote. */
+export const writeKeptNote = (id: string, note: Note): Promise<unknown> =>
+  withDatabase(async (database) => {
+    const { store, done } = database.transaction('captures', 'readwrite');
+    const update = async (): Promise<void> => {
+      const kept = await store.get(id);
+      if (!kept) throw new Error(GONE);
+      await store.put({ ...kept, notes: editNotes(kept.notes, scrubbed([note])) });
+    };
+    return Promise.all([update(), done]);
+  });
+
+export const deleteKept = (id: string): Promise<unknown> =>
+  withDatabase(async (database) => {
+    const transaction = database.transaction(['captures', 'files'], 'readwrite');
+    return Promise.all([
+      transaction.objectStore('captures').delete(id),
+      transaction.objectStore('files').delete(id),
+      transaction.done,
+    ]);
+  });

@@ -1,0 +1,42 @@
+import { MessageSquareText } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { keyOfNote } from '../../export/notes.ts';
+import { plural } from '../../model/wording.ts';
+import type { CaptureId } from '../engine/held.ts';
+import { useEngine } from '../engine/use-engine.ts';
+import { changeView } from '../state/address.ts';
+import { Button } from '../ui/button.tsx';
+import { Popover } from './popover.tsx';
+import { useNotes } from './store.ts';
+
+/** Every note in one place, so that whoever opens a shared capture sees that there are some. */
+export function NoteList({ captureId }: { captureId: CaptureId }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const notes = useNotes(captureId);
+  const placed = useEngine('placedNotes', [captureId, notes], { enabled: open }).data ?? [];
+  if (notes.length === 0) return null;
+
+  function goTo({ on, subject, selected }: (typeof placed)[number]): void {
+    setOpen(false);
+    if (selected) changeView(on === 'finding' ? { selected, finding: subject, panel: 'findings' } : { selected });
+  }
+
+  const trigger = (
+    <Button variant="ghost" icon={MessageSquareText} aria-label={plural(notes.length, 'note')}>
+      {notes.length}
+    </Button>
+  );
+  return (
+    <Popover label="Notes" trigger={trigger} open={open} onOpenChange={setOpen}>
+      <ul className="note-list">
+        {placed.map((note) => (
+          <li key={keyOfNote(note)}>
+            <button type="button" onClick={() => goTo(note)}>
+              <strong>{note.title}</strong> <span className="note-text">{note.text}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Popover>
+  );
+}

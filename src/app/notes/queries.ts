@@ -1,0 +1,17 @@
+import { type PlacedNote, placeNotes } from '../../export/place-notes.ts';
+import type { Note } from '../../export/saved/schema.ts';
+import { analysisOf, type CaptureId, heldAs } from '../engine/held.ts';
+
+export const noteQueries = {
+  notesInFiles: (id: CaptureId): readonly Note[] => heldAs(id).notes ?? [],
+
+  /** Each with the key of the exchange to select for it. */
+  placedNotes(id: CaptureId, notes: readonly Note[]): Array<PlacedNote & { selected: string | null }> {
+    const analysis = analysisOf(id);
+    const { exchanges } = analysis.capture;
+    return placeNotes(analysis, notes).map((note) => ({
+      ...note,
+      selected: exchanges[note.exchange ?? -1]?.key ?? null,
+    }));
+  },
+};

@@ -47,7 +47,7 @@ export function generalCaveats(turn: Turn, { input, replays }: Sending): string[
       'Earlier reasoning was captured without its encrypted content and cannot be carried, so it is dropped and the model reasons afresh once.',
     parent &&
       NEW_PREFIX.some((name) => turn.repairs.has(name)) &&
-      'The corrected prompt starts differently, so a thread that is under way misses the cache once.',
+      'The prompt starts differently, so a running thread misses the cache once.',
     exchange.fidelity === 'transcript' &&
       'The request was rebuilt from a transcript, so it may lack tools, system text and settings that were really sent.',
     hasCredential &&

@@ -55,6 +55,16 @@ it('proves what the model sees, and reports a step that the simulator rejects', 
   });
 });
 
+it.each(STRATEGIES)('does not count a race on %s as resolved by any payload', (captured) => {
+  const analysis = botAnalysis({ strategy: captured, mistakes: ['race'] });
+  for (const strategy of STRATEGIES) {
+    expect(prove(tokenizer, new Rewriter(analysis, { strategy }), 0)).toMatchObject({
+      resolved: 0,
+      left: [{ cause: 'race' }],
+    });
+  }
+});
+
 it('declines a thread that is too long to play, and says how long', () => {
   const analysis = botAnalysis({ turns: 400, promptTokens: 50 });
   expect(prove(tokenizer, new Rewriter(analysis), 0).declined).toMatch(/at most 250,000/);

@@ -125,7 +125,7 @@ describe('honesty', () => {
     expect(planOf(analysis).steps.every((step) => step.body.store === false)).toBe(true);
     const { body, caveats } = last(analysis, { strategy: 'previous-response' });
     expect(body.store).toBe(true);
-    expect(caveats.join()).toMatch(/Retention changes.*earlier turns are resent/);
+    expect(caveats.join()).toMatch(/Retention changes.*Resend the earlier turns/);
   });
 
   it('refuses a call with no prompt, and warns of a transcript or a fingerprint', () => {

@@ -1,12 +1,16 @@
 // Turns corrected steps into a capture again, on the same pool, so that the same analysis can judge them.
+import { groupFindings } from '../analysis/groups.ts';
+import type { Analysis } from '../analysis/types.ts';
 import { internItem } from '../apis/items.ts';
 import { readRequest } from '../apis/request.ts';
 import { readUsage } from '../apis/usage.ts';
 import type { Capture, ConversationEdit } from '../model/capture.ts';
 import type { Exchange, Usage } from '../model/exchange.ts';
+import type { Finding } from '../model/finding.ts';
 import { isSystemItem } from '../model/item.ts';
 import { asArray } from '../model/json.ts';
 import { at } from '../model/lists.ts';
+import { isKind } from './evidence.ts';
 import type { Rewriter } from './rewriter.ts';
 import type { Performance, Stage } from './stage.ts';
 import type { Correction, Step } from './types.ts';
@@ -24,9 +28,12 @@ export interface Replay {
 export const withUsage = (exchange: Exchange, usage: Usage | null): Exchange =>
   exchange.response ? { ...exchange, response: { ...exchange.response, usage, diagnostics: null } } : exchange;
 
+/** These come of when the client sends, which no payload can change. */
+const isRaceOrRetry = (finding: Finding): boolean => isKind(finding, 'fork/race') || isKind(finding, 'fork/retry');
+
 const wasOwnFault = (rewriter: Rewriter, index: number): boolean =>
   at(rewriter.evidence.analysis.capture.exchanges, index).outcome === 'rejected' &&
-  rewriter.evidence.findingsAt(index).some((finding) => finding.severity === 'error');
+  rewriter.evidence.findingsAt(index).some((finding) => finding.severity === 'error' && !isRaceOrRetry(finding));
 
 /** Faulty attempts that the client made again. Once corrected, only one of them would have been sent. */
 function supersededAmong(rewriter: Rewriter, indexes: readonly number[]): Set<number> {
@@ -92,4 +99,23 @@ export function replay(rewriter: Rewriter, indexes: readonly number[], stage?: S
     origins.push(index);
   }
   return { capture: { ...capture, exchanges, conversationEdits }, origins, performances, refused };
+}
+
+/** The analysis of a replay, with the races and retries that a conversation's copies hide from it and do not mend. */
+export function withUnmendedForks({ evidence }: Rewriter, { origins }: Replay, again: Analysis): Analysis {
+  const places = new Map(origins.map((index, place) => [index, place]));
+  const shown = new Set(again.findings.filter(isRaceOrRetry).map((finding) => finding.exchange));
+  const hidden = origins.flatMap((index, exchange) =>
+    (shown.has(exchange) ? [] : evidence.findingsAt(index).filter(isRaceOrRetry)).map((finding) => {
+      const played = finding.related.filter((other) => places.has(other.exchange));
+      return {
+        ...finding,
+        exchange,
+        related: played.map((other) => ({ ...other, exchange: places.get(other.exchange) ?? exchange })),
+      };
+    }),
+  );
+  if (!hidden.length) return again;
+  const findings = again.findings.concat(hidden).sort((a, b) => a.exchange - b.exchange);
+  return { ...again, findings, groups: groupFindings(findings) };
 }

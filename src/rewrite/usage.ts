@@ -33,9 +33,12 @@ export interface ThreadUsage extends CallUsage {
   readonly refused: number;
 }
 
-function bytesOf({ fields, system, tools, input }: Request): number {
+const CONVERSATION_ID_LENGTH = 53;
+
+function bytesOf({ fields, system, tools, input, conversationId }: Request): number {
   const pooled = (system?.bytes ?? 0) + sumOf(tools, (item) => item.bytes + 1) + sumOf(input, (item) => item.bytes + 1);
-  return byteLength(JSON.stringify(fields)) + pooled;
+  const realId = conversationId?.startsWith('{{') ? CONVERSATION_ID_LENGTH - conversationId.length : 0;
+  return byteLength(JSON.stringify(fields)) + pooled + realId;
 }
 
 function measure(

@@ -1,40 +1,18 @@
-// A request body with one line to an item, so that a change of strategy can be taken in at a glance.
+// Two request bodies with about one line to an item, so that a change of strategy can be taken in at a glance.
 import { shortHash } from '../../model/hash.ts';
-import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
-import { formatCount } from '../../model/wording.ts';
+import { asObject, isObject, type Json, type JsonObject, omit } from '../../model/json.ts';
+import { getOrAdd } from '../../model/lists.ts';
 import { shortenDocument } from '../editor/shorten.ts';
 
-const LONGEST_TEXT = 72;
-const LONGEST_ID = 80;
-const LISTS = /^(input|messages|tools|system|items)$/;
+const TEXT_LENGTH = 40;
+const ITEM_TEXT_LENGTH = 24;
+const ID_LENGTH = 11;
+const LISTS = /^(input|messages|tools|system)$/;
+const IDS = /(^|_)id$|^(encrypted_content|signature)$/;
+const WHOLE_FIELDS = /^(model|previous_response_id|conversation)$/;
 
-/** The hash of what is left out lets the diff show that it differs. */
-const elided = (text: string, kept: number): string =>
-  `${text.slice(0, kept).replace(/[\ud800-\udbff]$/, '')}… ${formatCount(text.length - kept)} more, ${shortHash(text).slice(0, 4)}`;
-
-function inline(value: Json | undefined, key = ''): string {
-  if (typeof value === 'string') {
-    const longest = /id$|^conversation$/.test(key) ? LONGEST_ID : LONGEST_TEXT;
-    return JSON.stringify(
-      value.length > longest + 16 ? elided(value, key === 'encrypted_content' ? 10 : longest) : value,
-    );
-  }
-  if (Array.isArray(value)) return `[${value.map((element) => inline(element)).join(', ')}]`;
-  if (!isObject(value)) return JSON.stringify(value ?? null);
-  if (/^(parameters|input_schema|schema)$/.test(key)) return `{… ${shortHash(JSON.stringify(value)).slice(0, 4)}}`;
-  return `{${Object.entries(value)
-    .map(([name, inner]) => `${JSON.stringify(name)}: ${inline(inner, name)}`)
-    .join(', ')}}`;
-}
-
-function lineOfTool(value: Json): string {
-  const tool = asObject(value);
-  const name = tool.name ?? asObject(tool.function).name;
-  if (name === undefined) return inline(tool);
-  const { cache_control, ...definition } = tool;
-  const marker = cache_control ? `, "cache_control": ${inline(cache_control)}` : '';
-  return `{"name": ${inline(name)}, … ${shortHash(JSON.stringify(definition)).slice(0, 4)}${marker}}`;
-}
+const slice = (text: string, start: number, length: number): string =>
+  text.slice(start, start + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
 
 /** Names an item's kind, and nothing of its content. */
 function kindOf(value: Json): string {
@@ -42,14 +20,86 @@ function kindOf(value: Json): string {
   return `‹${typeof role === 'string' ? `${role} message` : typeof type === 'string' ? type : 'item'}›`;
 }
 
-export function abridge(body: JsonObject, structureOnly: boolean): string {
-  const lines = Object.entries(body).map(([field, value]) => {
-    const name = `  ${JSON.stringify(field)}: `;
-    if (!LISTS.test(field) || !Array.isArray(value) || !value.length) {
-      return name + (structureOnly && /^(input|instructions|system)$/.test(field) ? '‹text›' : inline(value, field));
-    }
-    const lineOf = structureOnly ? kindOf : field === 'tools' ? lineOfTool : (item: Json) => inline(item);
-    return `${name}[\n${value.map((item) => `    ${lineOf(item)},\n`).join('')}  ]`;
+/** Cuts what is long. Where two values would then look alike, it shows how they differ. */
+class Abridger {
+  /** By what is shown of them, the first two distinct values. */
+  readonly #alike = new Map<string, string[]>();
+
+  body(body: JsonObject, structureOnly: boolean): string {
+    const lines = Object.entries(body).map(([field, value]) => {
+      const name = `  ${JSON.stringify(field)}: `;
+      if (LISTS.test(field) && Array.isArray(value) && value.length) {
+        const lineOf = (item: Json): string => (field === 'tools' ? this.#tool(item) : this.#item(item));
+        return `${name}[\n${value.map((item) => `    ${structureOnly ? kindOf(item) : lineOf(item)},\n`).join('')}  ]`;
+      }
+      if (structureOnly && /^(input|instructions|system)$/.test(field)) return `${name}‹text›`;
+      return name + this.#value(value, WHOLE_FIELDS.test(field) ? 200 : TEXT_LENGTH);
+    });
+    return shortenDocument(`{\n${lines.map((line) => `${line},\n`).join('')}}`);
+  }
+
+  #twinOf(shown: string, whole: string): string | undefined {
+    const values = getOrAdd(this.#alike, shown, () => []);
+    if (values.length < 2 && !values.includes(whole)) values.push(whole);
+    return values.find((other) => other !== whole);
+  }
+
+  #text(text: string, length: number): string {
+    if (text.length <= length + 3) return text;
+    const start = slice(text, 0, length);
+    const twin = this.#twinOf(start, text);
+    if (twin === undefined) return `${start}…`;
+    let place = start.length;
+    while (text[place] === twin[place]) place++;
+    const from = Math.max(start.length, place - 8);
+    const rest = slice(text, from, length);
+    return `${start}${from > start.length ? '…' : ''}${rest}${from + length < text.length ? '…' : ''}`;
+  }
+
+  #value(value: Json | undefined, length: number): string {
+    if (typeof value === 'string') return JSON.stringify(this.#text(value, length));
+    if (Array.isArray(value)) return `[${value.map((element) => this.#value(element, length)).join(', ')}]`;
+    if (!isObject(value)) return JSON.stringify(value ?? null);
+    const fields = Object.entries(value).map(([name, inner]) => {
+      const shown =
+        name === 'schema'
+          ? `{${this.#ellipsis(name, inner)}}`
+          : this.#value(inner, IDS.test(name) ? Math.min(length, ID_LENGTH) : length);
+      return `${JSON.stringify(name)}: ${shown}`;
+    });
+    return `{${fields.join(', ')}}`;
+  }
+
+  #ellipsis(name: string, hidden: Json | undefined): string {
+    const spelling = JSON.stringify(hidden);
+    return this.#twinOf(`\0${name}`, spelling) === undefined ? '…' : `… spelling ${shortHash(spelling).slice(0, 4)}`;
+  }
+
+  #item(value: Json): string {
+    if (!isObject(value)) return this.#value(value, ITEM_TEXT_LENGTH);
+    return this.#value(omit(value, 'status', ...(value.type === 'message' ? ['type'] : [])), ITEM_TEXT_LENGTH);
+  }
+
+  #tool(value: Json): string {
+    const { cache_control, ...tool } = asObject(value);
+    const name = tool.name ?? asObject(tool.function).name;
+    if (typeof name !== 'string') return this.#item(value);
+    const marker = cache_control ? `, "cache_control": ${JSON.stringify(cache_control)}` : '';
+    return `{"name": ${JSON.stringify(name)}, ${this.#ellipsis(name, tool)}${marker}}`;
+  }
+}
+
+export function abridge(
+  captured: JsonObject,
+  corrected: JsonObject,
+  structureOnly: boolean,
+): { captured: string; corrected: string } {
+  const abridger = new Abridger();
+  const both = (): { captured: string; corrected: string } => ({
+    captured: abridger.body(captured, structureOnly),
+    corrected: abridger.body(corrected, structureOnly),
   });
-  return shortenDocument(`{\n${lines.map((line) => `${line},\n`).join('')}}`);
+  // The first pass finds the values that look alike.
+  both();
+  return both();
 }

@@ -29,7 +29,10 @@ const ROWS: ReadonlyArray<
     ({ cached, input }) => `~${shareOf(cached, input)}`,
     ({ cached, input }) => (cached === null ? 'not' : shareOf(cached, input)),
   ],
-  ['Input cost', ({ dollars }) => (dollars === null ? 'No known price' : `~${formatDollars(dollars)}`)],
+  [
+    'Input cost',
+    ({ dollars }) => (dollars === null ? 'No known price' : `~${formatDollars(dollars)}`.replace('~<', '<')),
+  ],
   ['Server keeps', ({ serverKeeps }) => serverKeeps],
   ['Works with', ({ worksWith }) => worksWith],
 ];

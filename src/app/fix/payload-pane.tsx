@@ -1,13 +1,17 @@
+import { Columns2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Form } from '../../rewrite/snippets/table.ts';
 import { DiffViewer, Viewer } from '../editor/viewers.tsx';
 import { ask } from '../engine/client.ts';
 import { useEngine } from '../engine/use-engine.ts';
+import { IconButton } from '../ui/button.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Answered } from '../ui/notice.tsx';
 import type { Payload } from './queries.ts';
+import { SideBySide } from './side-by-side.tsx';
 import type { Subject } from './subject.ts';
 
+const LINES_IN_VIEW = 16;
 const FORM_NAMES: Record<Form, string> = { json: 'JSON', curl: 'cURL', typescript: 'TypeScript', python: 'Python' };
 
 function Snippet({ subject, form }: { subject: Subject; form: Form }): ReactNode {
@@ -33,7 +37,7 @@ function Changes({ payload: { captured, corrected } }: { payload: Payload }): Re
       originalLabel="Captured payload"
       modifiedLabel="Corrected payload"
       language="json"
-      sideBySideFrom={400}
+      foldEqual={corrected.split('\n').length > LINES_IN_VIEW}
     />
   );
 }
@@ -48,6 +52,7 @@ export function PayloadPane({
   subject: Subject;
 }): ReactNode {
   const [chosen, choose] = useState<Form | 'changes'>('changes');
+  const [isWide, setWide] = useState(false);
   const form = redacted ? 'changes' : chosen;
   return (
     <div className="fill fix-payload">
@@ -55,6 +60,7 @@ export function PayloadPane({
         <code className="truncate">POST {payload.path}</code>
         {!redacted && (
           <div className="row push">
+            <IconButton size="small" icon={Columns2} label="Side by side, in full" onClick={() => setWide(true)} />
             <select
               className="field"
               data-size="small"
@@ -81,17 +87,23 @@ export function PayloadPane({
         )}
       </div>
       {form === 'changes' && (
-        <div className="fix-sides eyebrow">
+        <div className="fix-sides">
           {payload.captured === payload.corrected ? (
-            <span>Nothing to change · abridged</span>
+            <span>Nothing to change</span>
           ) : (
             <>
-              <span>− Captured</span>
-              <span>+ Corrected · abridged</span>
+              <span className="toned" data-tone="error">
+                − Captured
+              </span>
+              <span className="toned" data-tone="ok">
+                + Corrected
+              </span>
             </>
           )}
+          <span className="push muted">{redacted ? 'Structure only' : 'Abridged here, whole when copied'}</span>
         </div>
       )}
+      {isWide && <SideBySide subject={subject} onClose={() => setWide(false)} />}
       {form === 'changes' ? <Changes payload={payload} /> : <Snippet subject={subject} form={form} />}
     </div>
   );

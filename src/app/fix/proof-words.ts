@@ -10,7 +10,7 @@ function sightWords({ verdict, items, capturedItems, rejection }: Sight): string
   if (verdict === 'differs') return 'the model does not see the history that was meant';
   if (verdict === 'partial') return `the model sees ${plural(items, 'item')} after the history outside the capture`;
   if (items === capturedItems) return `the model sees the same ${plural(items, 'item')}`;
-  return `the model sees the ${plural(items, 'item')} meant, where it had ${formatCount(capturedItems)}`;
+  return `the model sees the intended ${plural(items, 'item')} (as captured, ${formatCount(capturedItems)})`;
 }
 
 export function proofWords(proof: ProofView | Declined): { tone: Tone; text: string } {
@@ -19,7 +19,7 @@ export function proofWords(proof: ProofView | Declined): { tone: Tone; text: str
   const titles = [...groupBy(left, (finding) => finding.title).keys()].join('; ');
   const findings =
     resolved + left.length
-      ? `${plural(resolved, 'finding')} of the thread resolved, ${formatCount(left.length)} left${titles && ` (${titles})`}`
+      ? `in the thread, ${plural(resolved, 'finding')} resolved, ${formatCount(left.length)} left${titles && ` (${titles})`}`
       : 'the thread has no findings';
   const parts = [sight && sightWords(sight), findings, refused && `${plural(refused, 'call')} could not be rewritten`];
   const fails = sight?.verdict === 'rejected' || sight?.verdict === 'differs';

@@ -3,7 +3,9 @@ import { loadPriceList } from '../../cache/prices.ts';
 import { loadTokenizer } from '../../cache/tokens.ts';
 import { requestBody } from '../../model/body.ts';
 import { STRATEGIES, type Strategy } from '../../model/exchange.ts';
+import type { JsonObject } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
+import { plural } from '../../model/wording.ts';
 import { type Comparison, compareStrategies, NEEDS_RETENTION } from '../../rewrite/comparison.ts';
 import { Evidence } from '../../rewrite/evidence.ts';
 import { type Proof, prove, type Sight } from '../../rewrite/proof.ts';
@@ -14,7 +16,7 @@ import type { Declined } from '../../rewrite/scope.ts';
 import { type Form, snippetOf } from '../../rewrite/snippets/table.ts';
 import type { Correction, RepairName, RewriteOptions } from '../../rewrite/types.ts';
 import type { Meter } from '../../rewrite/usage.ts';
-import { shortenDocument } from '../editor/shorten.ts';
+import { displayJson, shortenDocument } from '../editor/shorten.ts';
 import { analysisOf, type CaptureId, heldAs, indexOfKey, lastPerAnalysis, userPrices } from '../engine/held.ts';
 import { abridge } from './abridge.ts';
 import type { FixChoices } from './choices.ts';
@@ -72,12 +74,22 @@ function repairsFor({ analysis, index, options }: Question): FixView['repairs'] 
   return REPAIRS.filter(({ name }) => made?.has(name)).map(({ name, label }) => ({ name, label }));
 }
 
-function payloadOf({ analysis, index }: Question, { setUp, step }: Correction, redacted: boolean): Payload {
+function capturedBody({ analysis, index }: Question): JsonObject {
   const { api, request } = at(analysis.capture.exchanges, index);
-  const more = setUp.length > 1 ? [`${setUp.length - 1} more calls add the rest, 20 items at a time.`] : [];
+  return request ? requestBody(api, request) : {};
+}
+
+function correctionOf({ analysis, index, options }: Question): Correction {
+  const correction = chosenRewriter(analysis, options).correct(index);
+  if ('reason' in correction) throw new Error(correction.reason);
+  return correction;
+}
+
+function payloadOf(question: Question, { setUp, step }: Correction, redacted: boolean): Payload {
+  const more =
+    setUp.length > 1 ? [`The rest goes in with ${plural(setUp.length - 1, 'more call')}, 20 items at a time.`] : [];
   return {
-    captured: abridge(request ? requestBody(api, request) : {}, redacted),
-    corrected: abridge(step.body, redacted),
+    ...abridge(capturedBody(question), step.body, redacted),
     path: step.path,
     setUp: [...(setUp[0]?.changes ?? []), ...more],
     changes: step.changes,
@@ -86,10 +98,8 @@ function payloadOf({ analysis, index }: Question, { setUp, step }: Correction, r
 }
 
 function snippetFor(id: CaptureId, key: string, choices: FixChoices, form: Form): string {
-  const { analysis, index, options } = questionOf(id, key, choices);
-  const correction = chosenRewriter(analysis, options).correct(index);
-  if ('reason' in correction) throw new Error(correction.reason);
-  return snippetOf(form, correction, at(analysis.capture.exchanges, index));
+  const question = questionOf(id, key, choices);
+  return snippetOf(form, correctionOf(question), at(question.analysis.capture.exchanges, question.index));
 }
 
 const meter = async (): Promise<Meter> => ({
@@ -125,6 +135,11 @@ export const fixQueries = {
       payload: 'reason' in correction ? correction.reason : payloadOf(question, correction, redacted),
       redacted,
     };
+  },
+
+  fixBodies(id: CaptureId, key: string, choices: FixChoices): Pick<Payload, 'captured' | 'corrected'> {
+    const question = questionOf(id, key, choices);
+    return { captured: displayJson(capturedBody(question)), corrected: displayJson(correctionOf(question).step.body) };
   },
 
   /** Whole, for the clipboard. */

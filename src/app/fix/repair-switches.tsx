@@ -50,7 +50,7 @@ export function RepairSwitches({
         <Switch checked={noRetention} onChange={(isOn) => useSwitches.setState({ noRetention: isOn })}>
           No retention
         </Switch>
-        <span className="push muted truncate">the provider may keep nothing</span>
+        <span className="push muted truncate">rules out history held by the provider</span>
       </li>
     </ul>
   );

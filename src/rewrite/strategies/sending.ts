@@ -43,7 +43,7 @@ export function newsFor(turn: Turn, parent: Turn): { input: Item[]; caveats: str
 export const needsResending = (parent: Turn): boolean =>
   REPAIRS.some(({ name, altersHistory }) => altersHistory && parent.repairs.has(name));
 
-export const RESEND_CAVEAT = 'It works once the earlier turns are resent as corrected';
+export const RESEND_CAVEAT = 'Resend the earlier turns first';
 
 export function explainRestart({ parent }: Turn, what: string): string[] {
   if (!parent) return [];

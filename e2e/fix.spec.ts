@@ -1,0 +1,134 @@
+import { expect, type Inspector, simulatedHar, test } from './inspector.ts';
+
+const radio = ({ page }: Inspector, name: string) =>
+  page.getByRole('radiogroup', { name: 'Strategy' }).getByRole('radio', { name });
+const proof = ({ page }: Inspector) => page.getByRole('status', { name: 'Proof' });
+
+async function copied(inspector: Inspector, button = 'Copy payload') {
+  await inspector.page.evaluate(() => navigator.clipboard.writeText(''));
+  await inspector.page.getByRole('button', { name: button }).click();
+  await expect.poll(() => inspector.clipboard()).not.toBe('');
+  return inspector.clipboard();
+}
+
+async function payloadUnder(inspector: Inspector, strategy: string) {
+  await radio(inspector, strategy).click();
+  return JSON.parse(await copied(inspector));
+}
+
+async function openFix(inspector: Inspector, text: string, row: number) {
+  await inspector.open({ name: 'bot.har', text });
+  await inspector.row(row).click();
+  await inspector.tab('Fix');
+}
+
+test('from a pasted HAR to the break in Diff, and a payload for each strategy', async ({ inspector }) => {
+  const har = await simulatedHar({ turns: 2, promptTokens: 1200, mistakes: ['clock', 'replay-on-chain'] });
+  const [first, second] = JSON.parse(har).log.entries;
+  const [firstBody, secondBody] = [first, second].map(({ request }) => JSON.parse(request.postData.text));
+  const clockOf = ({ instructions }) => ({ role: 'developer', content: instructions.split('\n')[0] });
+  const instructions = firstBody.instructions.split('\n').slice(1).join('\n');
+  const [question, answer, next] = secondBody.input;
+  const news = [next, clockOf(secondBody)];
+  const { previous_response_id, ...unchained } = secondBody;
+
+  await inspector.paste(har);
+  await inspector.finding(/Changing text/).click();
+  await expect(inspector.row(1)).toHaveAttribute('aria-selected', 'true');
+  await inspector.tab('Diff');
+  await expect.poll(() => inspector.editorText()).toContain(clockOf(secondBody).content);
+
+  await inspector.tab('Fix');
+  await expect(radio(inspector, 'Previous response')).toBeChecked();
+  expect(await payloadUnder(inspector, 'Conversation')).toEqual({
+    ...unchained,
+    instructions,
+    conversation: '{{conversation_1}}',
+    input: news,
+  });
+  await expect.poll(() => inspector.editorText()).toContain('"conversation": "{{conversation_1}}"');
+  expect(await payloadUnder(inspector, 'Manual replay')).toEqual({
+    ...unchained,
+    instructions,
+    store: false,
+    input: [question, clockOf(firstBody), answer, ...news],
+  });
+  await expect.poll(() => inspector.editorText()).toContain('"store": false');
+  expect(await payloadUnder(inspector, 'Previous response')).toEqual({
+    ...unchained,
+    instructions,
+    previous_response_id,
+    input: news,
+  });
+  await expect(proof(inspector)).toContainText(/intended 5 items.*4 findings resolved, 0 left/);
+  expect((await inspector.details.locator('.editor-host').boundingBox())?.height).toBeGreaterThan(200);
+  await expect(proof(inspector)).toBeInViewport({ ratio: 0.9 });
+  await inspector.expectAccessible();
+});
+
+test('a repair has its own switch and saving, and the corrected graph follows it', async ({ inspector, page }) => {
+  await openFix(inspector, await simulatedHar({ mistakes: ['replay-on-chain'] }), 1);
+  await expect(page.getByRole('list', { name: 'Repairs' })).toContainText(/saves ~[\d.k]+ tokens/);
+  await expect(inspector.tree).toContainText('History sent twice');
+  await page.getByRole('radio', { name: 'Corrected' }).click();
+  await expect(inspector.tree).not.toContainText('History sent twice');
+
+  await page.getByRole('switch', { name: 'Drop repeated history' }).click();
+  await expect(proof(inspector)).toContainText('0 findings resolved, 5 left');
+  await expect(inspector.tree).toContainText('History sent twice');
+  expect(JSON.parse(await copied(inspector)).input).toHaveLength(3);
+});
+
+test('retention never changes silently', async ({ inspector, page }) => {
+  await openFix(inspector, await simulatedHar({ strategy: 'manual' }), 1);
+  await expect(inspector.details).toContainText('Nothing to change');
+  await radio(inspector, 'Previous response').click();
+  await expect(inspector.details).toContainText('Retention changes: store was false');
+  await page.getByRole('switch', { name: 'No retention' }).click();
+  await expect(radio(inspector, 'Manual replay')).toBeChecked();
+  await expect(radio(inspector, 'Conversation')).toBeDisabled();
+  expect(JSON.parse(await copied(inspector)).store).toBe(false);
+});
+
+test('history outside the capture is refused, with how to fetch it', async ({ inspector }) => {
+  const har = JSON.parse(await simulatedHar());
+  har.log.entries.shift();
+  await openFix(inspector, JSON.stringify(har), 0);
+  await radio(inspector, 'Manual replay').click();
+  await expect(inspector.details).toContainText(/never invented.*GET \/responses\/resp_/);
+});
+
+test('Chat Completions has one strategy, and says why', async ({ inspector }) => {
+  const request = {
+    url: 'https://llm.example/v1/chat/completions',
+    body: { model: 'gpt-5', messages: [{ role: 'user', content: 'Hi' }] },
+  };
+  await openFix(inspector, JSON.stringify([{ request, response: {} }]), 0);
+  await expect(radio(inspector, 'Previous response')).toBeDisabled();
+  await expect(inspector.details).toContainText('Chat Completions has no previous_response_id');
+});
+
+test('the payload can be taken as code, seen in full, and compared', async ({ inspector, page }) => {
+  await openFix(inspector, await simulatedHar({ mistakes: ['store-false'] }), 1);
+  for (const [form, code] of [
+    ['cURL', 'Bearer $OPENAI_API_KEY'],
+    ['TypeScript', 'await client.responses.create({'],
+    ['Python', 'store=False'],
+  ]) {
+    await page.getByRole('combobox', { name: 'Show as' }).selectOption({ label: form });
+    expect(await copied(inspector, `Copy ${form}`)).toContain(code);
+  }
+  await page.getByRole('button', { name: 'Side by side' }).click();
+  await expect(page.getByRole('dialog')).toContainText('previous_response_id');
+  await page.getByRole('button', { name: 'Close', exact: true }).click();
+
+  await radio(inspector, 'Conversation').click();
+  await page.getByRole('button', { name: 'Compare strategies' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('Recommended: Manual replay. This client stores nothing');
+  await expect(dialog.getByRole('row', { name: /Input billed/ })).toContainText('reported');
+  await expect(dialog.getByRole('img', { name: /^Upload per call/ })).toBeVisible();
+  await inspector.expectAccessible();
+  await dialog.getByRole('button', { name: 'Show its payload' }).click();
+  await expect(radio(inspector, 'Manual replay')).toBeChecked();
+});

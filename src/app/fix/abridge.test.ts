@@ -1,0 +1,27 @@
+import { expect, it } from 'vitest';
+import { abridge } from './abridge.ts';
+
+const policy = (middle) => `${'Be kind. '.repeat(50)}${middle}${' Be brief.'.repeat(50)}`;
+
+it('cuts long text, and shows where two texts that begin alike differ', () => {
+  const { captured, corrected } = abridge({ instructions: policy('09:41') }, { instructions: policy('') }, false);
+  expect(captured).toMatch(/^\{\n {2}"instructions": "Be kind.{30,60}09:41.{20,40}…",\n\}$/);
+  expect(corrected).not.toContain('09:41');
+});
+
+it('tells two spellings of one tool apart', () => {
+  const [one, other] = [
+    { a: 1, b: 2 },
+    { b: 2, a: 1 },
+  ].map((parameters) => ({ tools: [{ name: 'find', parameters }] }));
+  const { captured, corrected } = abridge(one, other, false);
+  expect(captured).not.toBe(corrected);
+  expect(abridge(one, one, false).captured).toContain('{"name": "find", …}');
+});
+
+it('shows no text when asked for structure only', () => {
+  const body = { instructions: 'secret', input: [{ role: 'user', content: 'secret' }] };
+  expect(abridge(body, body, true).corrected).toBe(
+    '{\n  "instructions": ‹text›,\n  "input": [\n    ‹user message›,\n  ],\n}',
+  );
+});

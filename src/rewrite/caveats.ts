@@ -48,6 +48,8 @@ export function generalCaveats(turn: Turn, { input, replays }: Sending): string[
     parent &&
       NEW_PREFIX.some((name) => turn.repairs.has(name)) &&
       'The prompt starts differently, so a running thread misses the cache once.',
+    turn.evidence.analysis.capture.redacted &&
+      'The capture is redacted. Its text and IDs are stand-ins, so this shows structure only and cannot be sent.',
     exchange.fidelity === 'transcript' &&
       'The request was rebuilt from a transcript, so it may lack tools, system text and settings that were really sent.',
     hasCredential &&

@@ -16,7 +16,7 @@ interface NotesProps {
 function ProofLine({ redacted, subject, isSettled }: NotesProps): ReactNode {
   const proof = useEngine('fixProof', subject, { enabled: isSettled && !redacted });
   const { tone, text } = redacted
-    ? ({ tone: 'info', text: 'This capture is redacted, so only the structure of the fix can be shown.' } as const)
+    ? ({ tone: 'info', text: 'Not proven. A redacted capture cannot be played.' } as const)
     : proof.data
       ? proofWords(proof.data)
       : ({ tone: 'info', text: proof.error ? `Not proven. ${proof.error.message}` : 'Playing the plan…' } as const);

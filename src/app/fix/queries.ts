@@ -17,7 +17,7 @@ import { type Form, snippetOf } from '../../rewrite/snippets/table.ts';
 import type { Correction, RepairName, RewriteOptions } from '../../rewrite/types.ts';
 import type { Meter } from '../../rewrite/usage.ts';
 import { displayJson, shortenDocument } from '../editor/shorten.ts';
-import { analysisOf, type CaptureId, heldAs, indexOfKey, lastPerAnalysis, userPrices } from '../engine/held.ts';
+import { analysisOf, type CaptureId, indexOfKey, lastPerAnalysis, userPrices } from '../engine/held.ts';
 import { abridge } from './abridge.ts';
 import type { FixChoices } from './choices.ts';
 
@@ -123,7 +123,7 @@ export const fixQueries = {
   fixView(id: CaptureId, key: string, choices: FixChoices): FixView {
     const question = questionOf(id, key, choices);
     const { analysis, index, options } = question;
-    const redacted = heldAs(id).redacted ?? false;
+    const redacted = analysis.capture.redacted ?? false;
     const correction = chosenRewriter(analysis, options).correct(index);
     const reasonAgainst = (strategy: Strategy): string | null =>
       whyUnavailable(at(analysis.capture.exchanges, index), strategy) ??

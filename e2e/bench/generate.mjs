@@ -17,8 +17,8 @@ const timeOf = (call) => new Date(Date.UTC(2026, 0, 1) + call * SECONDS_APART * 
 
 const cachedPart = (tokens) => (tokens < 1024 ? 0 : tokens - (tokens % 128));
 
-function responseOf(id, output, input, cached) {
-  const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: 80 };
+function responseOf(id, output, { input, cached, written }) {
+  const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: written };
   return { id, object: 'response', status: 'completed', model: 'gpt-5', output, usage };
 }
 
@@ -62,7 +62,8 @@ export function* agentCalls({ drift = false, inputFirst = false } = {}) {
     };
     const output = [message('assistant', said), toolCall];
     const tokens = 5500 + thread.turns * 750;
-    yield { body, answer: streamOf(responseOf(prose.id('resp'), output, tokens, thread.cached), said) };
+    const usage = { input: tokens, cached: thread.cached, written: 15 + Math.round(said.length / 5) };
+    yield { body, answer: streamOf(responseOf(prose.id('resp'), output, usage), said) };
 
     const result = { type: 'function_call_output', call_id: callId, output: prose.code(800 + prose.below(2400)) };
     thread.input = [...thread.input, ...output, result];
@@ -84,7 +85,7 @@ export function* smallCalls(shape, count) {
     if (parent >= 0) body.previous_response_id = idOf(parent);
     const tokens = 120 + (shape === 'chain' ? call : parent + 1) * 40;
     const output = [message('assistant', `On ${call}: ${prose.text(60)}`)];
-    const response = responseOf(idOf(call), output, tokens, cachedPart(tokens - 40));
+    const response = responseOf(idOf(call), output, { input: tokens, cached: cachedPart(tokens - 40), written: 20 });
     yield { body, answer: JSON.stringify(response) };
   }
 }

@@ -89,6 +89,19 @@ test('a conversation edit keeps its place and counts once', async () => {
   expect(capture.conversationEdits.map((found) => found.afterExchanges)).toEqual([3]);
 });
 
+test('the same edit made twice in one file stays twice', async () => {
+  const capture = await read(jsonl([pair(1), edit(2), edit(3)]), jsonl([pair(4)]));
+  expect(capture.conversationEdits).toHaveLength(2);
+});
+
+test('files that are opened together may share a name and differ in their clocks', async () => {
+  const files = [pair(1), pair(1, { startedDateTime: timeAt(2) })].map((row) => ({
+    name: 'log',
+    content: jsonl([row]),
+  }));
+  expect(idsOf(await readCapture(files))).toEqual(['resp_1']);
+});
+
 test('calls that one writer saw at different times stay apart, even under one response ID', async () => {
   const capture = await add(await read(jsonl([pair(1)])), jsonl([pair(1, { startedDateTime: timeAt(9) })]));
   expect(idsOf(capture)).toEqual(['resp_1', 'resp_1']);

@@ -12,6 +12,7 @@ export function appendCapture(first: Capture, second: Capture): Capture {
   }));
   const edits = second.conversationEdits.map((edit) => ({
     ...edit,
+    source: (edit.source ?? 0) + first.sources.length,
     afterExchanges: edit.afterExchanges + first.exchanges.length,
   }));
   return {
@@ -23,12 +24,18 @@ export function appendCapture(first: Capture, second: Capture): Capture {
   };
 }
 
-/** The edits, less those that an earlier source gave too. Their items have IDs, so a real second edit differs. */
-function distinctEdits(edits: Capture['conversationEdits']): Capture['conversationEdits'] {
-  const seen = new Set<string>();
-  return edits.filter(({ conversationId, action, items, itemId, afterExchanges }) => {
-    const key = JSON.stringify([conversationId, action, itemId, afterExchanges, items.map((item) => item.id)]);
-    return !seen.has(key) && seen.add(key);
+/** The edits, less those that another source gave too. An edit that one source has twice was made twice. */
+function distinctEdits(edits: Capture['conversationEdits'], firstNew: number): Capture['conversationEdits'] {
+  const countInSource = new Map<string, number>();
+  const countKept = new Map<string, number>();
+  return edits.filter(({ conversationId, action, items, itemId, afterExchanges, source = 0 }) => {
+    const key = JSON.stringify([conversationId, action, itemId, afterExchanges, items.map((item) => item.seen)]);
+    const keyInSource = `${Math.max(source, firstNew - 1)} ${key}`;
+    const count = (countInSource.get(keyInSource) ?? 0) + 1;
+    countInSource.set(keyInSource, count);
+    if (count <= (countKept.get(key) ?? 0)) return false;
+    countKept.set(key, count);
+    return true;
   });
 }
 
@@ -40,7 +47,8 @@ export function mergeSources(capture: Capture, firstNew: number): Capture {
   if (capture.sources.length < 2) return capture;
   const slots: Array<Exchange | null> = [...capture.exchanges];
   joinHalves(slots, firstNew);
-  dropRepeats(slots, firstNew, new Set(capture.sources.map(({ name }) => name)).size === 1);
+  const isOneRecording = firstNew > 0 && new Set(capture.sources.map(({ name, format }) => name + format)).size === 1;
+  dropRepeats(slots, firstNew, isOneRecording);
 
   const exchanges: Exchange[] = [];
   const keptBefore = [0];
@@ -49,7 +57,7 @@ export function mergeSources(capture: Capture, firstNew: number): Capture {
     ...edit,
     afterExchanges: keptBefore[edit.afterExchanges] ?? exchanges.length,
   }));
-  return { ...capture, exchanges, conversationEdits: distinctEdits(edits) };
+  return { ...capture, exchanges, conversationEdits: distinctEdits(edits, firstNew) };
 }
 
 /**

@@ -1,6 +1,8 @@
 import { analyse } from '../analysis/analyse.ts';
 import { type InputFile, type ReadOptions, readCapture, type SavedReader } from '../analysis/read.ts';
 import type { Analysis, AnalysisOptions } from '../analysis/types.ts';
+import { loadPriceList } from '../cache/prices.ts';
+import { loadTokenizer } from '../cache/tokens.ts';
 import type { Capture } from '../model/capture.ts';
 import { UnreadableInput } from '../model/errors.ts';
 import { joinNotes } from './notes.ts';
@@ -37,6 +39,8 @@ export async function openCapture(files: readonly InputFile[], options: OpenOpti
       return capture;
     },
   };
+  // These load while the files are read. If either fails, `analyse` reports it.
+  void Promise.allSettled([loadTokenizer(), loadPriceList()]);
   const capture = await readCapture(files, { ...options, saved });
   if (readyMade && readyMade.capture !== capture) throw new UnreadableInput(STANDS_ALONE);
   options.onRead?.(capture);

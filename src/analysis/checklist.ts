@@ -4,13 +4,10 @@ import { plural } from '../model/wording.ts';
 import type { Turn } from '../rules/rule.ts';
 import { explain } from '../rules/table.ts';
 import { type Background, type Call, CHECKS, type Check, DOUBTS, type Observation } from './checklist-steps.ts';
+import type { Verdict } from './checklist-verdicts.ts';
 import { findingsAt, groupFindings } from './groups.ts';
 import { type Retry, retriesOf, threadWithRetries } from './retries.ts';
 import type { Analysis, FindingGroup } from './types.ts';
-
-export type Verdict = 'passed' | 'failed' | 'unknown';
-
-export const VERDICT_NAMES: Record<Verdict, string> = { passed: 'Passed', failed: 'Failed', unknown: 'Cannot tell' };
 
 /** Calls that fail a step for one cause, or leave it open for one reason. */
 export interface StepEvidence {

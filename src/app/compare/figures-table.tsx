@@ -1,0 +1,109 @@
+import type { ReactNode } from 'react';
+import type { Comparison, Figures, Mean } from '../../analysis/compare.ts';
+import { formatCompact, formatCount, formatDollars, formatPercent } from '../../model/wording.ts';
+
+interface Measure {
+  readonly name: string;
+  readonly of: (figures: Figures) => number | null;
+  readonly format: (value: number) => string;
+  /** The sign of a change for the better; 0 where neither way is. */
+  readonly better: -1 | 0 | 1;
+  readonly change?: (before: number, after: number) => number | null;
+  readonly unit?: string;
+}
+
+const inPoints = {
+  unit: ' pt',
+  change: (before: number, after: number) => Math.round(after * 100) - Math.round(before * 100),
+};
+const inPercent = {
+  unit: '%',
+  change: (before: number, after: number) => (before ? Math.round((after / before - 1) * 100) : null),
+};
+
+// Cents would hide the difference between $0.014 and $0.006.
+const formatSmallDollars = (dollars: number): string =>
+  dollars >= 0.01 && dollars < 1 ? `$${dollars.toFixed(3)}` : formatDollars(dollars);
+
+const MEASURES: readonly Measure[] = [
+  { name: 'Cached share', of: (side) => side.cachedShare, format: formatPercent, better: 1, ...inPoints },
+  {
+    name: 'Cost per call',
+    of: (side) => side.dollarsPerCall?.value ?? null,
+    format: formatSmallDollars,
+    better: -1,
+    ...inPercent,
+  },
+  {
+    name: 'Input per call',
+    of: (side) => side.inputPerCall?.value ?? null,
+    format: formatCompact,
+    better: -1,
+    ...inPercent,
+  },
+  { name: 'Rejected', of: (side) => side.rejectedShare, format: formatPercent, better: -1, ...inPoints },
+  { name: 'Calls', of: (side) => side.calls, format: formatCount, better: 0 },
+];
+
+function Row({ measure, comparison }: { measure: Measure; comparison: Comparison }): ReactNode {
+  const [before, after] = [measure.of(comparison.before), measure.of(comparison.after)];
+  const change = before === null || after === null ? null : measure.change?.(before, after);
+  const cell = (value: number | null): ReactNode =>
+    value === null ? <td className="muted">unknown</td> : <td>{measure.format(value)}</td>;
+  const isBetter = Math.sign(change ?? 0) === measure.better;
+  return (
+    <tr>
+      <th scope="row">{measure.name}</th>
+      {cell(before)}
+      {cell(after)}
+      {change ? (
+        <td className="toned" data-tone={isBetter ? 'ok' : 'error'}>
+          {change > 0 ? '+' : '−'}
+          {formatCount(Math.abs(change))}
+          {measure.unit}
+          <span className="visually-hidden">{isBetter ? ', better' : ', worse'}</span>
+        </td>
+      ) : (
+        <td className="muted">{change === 0 && 'same'}</td>
+      )}
+    </tr>
+  );
+}
+
+function caveatsOf({ before, after }: Comparison): string[] {
+  const over = (mean: Mean, calls: number): string => `${formatCount(mean?.calls ?? 0)} of ${formatCount(calls)}`;
+  const isPartial = [before, after].some(({ dollarsPerCall, calls }) => (dollarsPerCall?.calls ?? 0) < calls);
+  return [
+    isPartial &&
+      `Cost counts the calls with reported usage and a known price: ${over(before.dollarsPerCall, before.calls)} before, ${over(after.dollarsPerCall, after.calls)} after.`,
+    before.models.join() !== after.models.join() && 'The two captures use different models, which moves the cost too.',
+    (before.simulated || after.simulated) && 'Simulated traffic is among these figures.',
+  ].filter((caveat) => caveat !== false);
+}
+
+export function FiguresTable({ comparison }: { comparison: Comparison }): ReactNode {
+  return (
+    <div className="compare-figures">
+      <table className="table numeric" aria-label="Figures">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">Before</th>
+            <th scope="col">After</th>
+            <th scope="col">Change</th>
+          </tr>
+        </thead>
+        <tbody>
+          {MEASURES.map((measure) => (
+            <Row key={measure.name} measure={measure} comparison={comparison} />
+          ))}
+        </tbody>
+      </table>
+      {caveatsOf(comparison).map((caveat) => (
+        <p key={caveat} className="muted">
+          {caveat}
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Analysis } from '../../analysis/types.ts';
+import { CLOSING_GRACE_MS } from '../../chain/conversations.ts';
+import { usageOf } from '../../model/exchange.ts';
+import { at, sumOf } from '../../model/lists.ts';
+
+/** The calls that started while an earlier one of their thread was still running. */
+export function overlapsOf({ capture, chain }: Analysis): Set<number> {
+  const busyUntil = new Map<number, number>();
+  const overlaps = new Set<number>();
+  for (const [index, { startedAt, endedAt }] of capture.exchanges.entries()) {
+    if (startedAt === null) continue;
+    const { thread } = at(chain.links, index);
+    const until = busyUntil.get(thread) ?? Number.NEGATIVE_INFINITY;
+    if (until > startedAt + CLOSING_GRACE_MS) overlaps.add(index);
+    busyUntil.set(thread, Math.max(until, endedAt ?? startedAt));
+  }
+  return overlaps;
+}
+
+export interface Collapse {
+  /** The first and last exchange of the stretch. */
+  readonly first: number;
+  readonly last: number;
+  /** The cached share before the stretch, and within it. */
+  readonly before: number;
+  readonly during: number;
+}
+
+interface Reading {
+  readonly index: number;
+  readonly input: number;
+  readonly cached: number;
+  /** By how much its reads fall short of half of what an earlier call had already sent. */
+  readonly shortfall: number;
+}
+
+// Below this part of all input, a miss is the noise of a best-effort cache.
+const LEAST_INPUT_SHARE = 0.01;
+
+function readingAt({ capture, chain, outlooks }: Analysis, index: number): Reading[] {
+  const usage = usageOf(at(capture.exchanges, index));
+  const parent = capture.exchanges[at(chain.links, index).parent ?? -1];
+  const sentBefore = (parent && usageOf(parent)?.input) ?? at(outlooks, index).couldRead;
+  if (!usage?.input || usage.cached === null || !sentBefore) return [];
+  const { input, cached } = usage;
+  return [{ index, input, cached, shortfall: Math.min(input, sentBefore) / 2 - cached }];
+}
+
+const inputOf = (readings: readonly Reading[]): number => sumOf(readings, ({ input }) => input);
+const shareOf = (readings: readonly Reading[]): number => sumOf(readings, ({ cached }) => cached) / inputOf(readings);
+
+/** The run of calls with the largest shortfall after the cache had worked, if the share at least halved there. */
+export function collapseOf(analysis: Analysis, indexes: readonly number[]): Collapse | null {
+  const all = indexes.flatMap((index) => readingAt(analysis, index));
+  const warmFrom = all.findIndex(({ shortfall }) => shortfall < 0);
+  if (warmFrom < 0) return null;
+  const readings = all.slice(warmFrom);
+  let worst = { start: 0, end: 0, shortfall: 0 };
+  let run = worst;
+  for (const [position, { shortfall }] of readings.entries()) {
+    const start = run.shortfall > 0 ? run.start : position;
+    run = { start, end: position + 1, shortfall: Math.max(0, run.shortfall) + shortfall };
+    if (run.shortfall > worst.shortfall) worst = run;
+  }
+  const stretch = readings.slice(worst.start, worst.end);
+  if (inputOf(stretch) < LEAST_INPUT_SHARE * inputOf(readings)) return null;
+  const [before, during] = [shareOf(readings.slice(0, worst.start)), shareOf(stretch)];
+  if (during > before / 2) return null;
+  return { first: at(stretch, 0).index, last: at(stretch, stretch.length - 1).index, before, during };
+}

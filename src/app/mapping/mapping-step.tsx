@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { FieldMapping } from '../../formats/format.ts';
 import { FIELD_LIST, FIELDS, type Field } from '../../formats/logs/fields.ts';
 import type { RowSample } from '../../formats/logs/mapping.ts';
-import { plural } from '../../model/wording.ts';
+import { excerpt, plural } from '../../model/wording.ts';
 import type { OpenFailure } from '../open/opening.ts';
 import { Button } from '../ui/button.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
@@ -27,6 +27,11 @@ const MAIN_FIELDS: readonly Field[] = [
   'input_count',
 ];
 const OTHER_FIELDS = FIELD_LIST.filter((field) => !MAIN_FIELDS.includes(field) && field !== 'turn_log');
+
+function withExample({ rows }: RowSample, column: string): string {
+  const example = rows.find((row) => row[column])?.[column];
+  return example ? `${column} (${excerpt(example, 28)})` : column;
+}
 
 interface MappingStepProps {
   failure: OpenFailure;
@@ -55,7 +60,7 @@ export function MappingStep({ failure, retry, onClose }: MappingStepProps): Reac
             <option value="">Not logged</option>
             {sample.columns.map((column) => (
               <option key={column} value={column}>
-                {column}
+                {column === mapping[field] ? column : withExample(sample, column)}
               </option>
             ))}
           </select>

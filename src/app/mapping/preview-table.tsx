@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { FIELDS, type Field } from '../../formats/logs/fields.ts';
-import { textOfValue } from '../../formats/logs/messages.ts';
-import type { Json } from '../../model/json.ts';
+import { asText, type Json } from '../../model/json.ts';
 import { excerpt, formatCount, formatDuration } from '../../model/wording.ts';
 import type { PreviewRow } from './preview.ts';
 
@@ -14,7 +13,7 @@ function shown(field: Field, value: Json): string {
     if (kind === 'time') return new Date(value).toISOString().slice(0, 19).replace('T', ' ');
     return kind === 'duration' ? formatDuration(value) : formatCount(value);
   }
-  const text = textOfValue(value);
+  const text = asText(value);
   // The IDs of one chain share their start, so their end tells them apart.
   const isLongId = field.endsWith('_id') && text.length > LONGEST_ID;
   return isLongId ? `${text.slice(0, 9)}…${text.slice(-8)}` : excerpt(text, 40);

@@ -1,7 +1,6 @@
-import type { Json } from '../../model/json.ts';
+import { asText, type Json } from '../../model/json.ts';
 import { timeOf } from '../fields.ts';
 import type { FieldKind } from './fields.ts';
-import { textOfValue } from './messages.ts';
 
 /** How one file spells what could be read two ways. Null: nothing in it tells. */
 export interface Conventions {
@@ -19,7 +18,7 @@ const SERIAL_OF_1970 = 25_569;
 const DAY_MS = 86_400_000;
 
 /** Without odd spaces or full-width digits. */
-export const tidy = (value: Json): string => textOfValue(value).normalize('NFKC').trim();
+export const tidy = (value: Json): string => asText(value).normalize('NFKC').trim();
 
 export const isBlank = (value: Json): boolean =>
   value === null || (typeof value === 'string' && /^\s*(|-|null|nil|none|undefined|n\/a|nan|<nil>)\s*$/i.test(value));
@@ -34,7 +33,7 @@ export function dayFirstIn(value: Json): boolean | null | undefined {
 /** The same for a number's point. Counts are whole, so a point in one groups thousands. */
 export function pointGroupsIn(value: Json, kind: FieldKind): boolean | null | undefined {
   const digits = typeof value === 'string' ? tidy(value).replace(/ ?[a-z]+$/i, '') : '';
-  if (!digits.includes('.') || (kind === 'duration' && /\d ?s/.test(textOfValue(value)))) return undefined;
+  if (!digits.includes('.') || (kind === 'duration' && /\d ?s/.test(asText(value)))) return undefined;
   return POINT_GROUPS.test(digits) ? kind === 'count' || null : digits.indexOf(',') > digits.indexOf('.');
 }
 
@@ -98,9 +97,9 @@ export function readCell(value: Json, kind: FieldKind, conventions: Conventions)
   if (typeof value === 'object') return kind === 'flag' || undefined;
   switch (kind) {
     case 'text':
-      return textOfValue(value).trim().normalize();
+      return asText(value).trim().normalize();
     case 'verbatim':
-      return textOfValue(value);
+      return asText(value);
     case 'count':
       return readCount(value);
     case 'duration':

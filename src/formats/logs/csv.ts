@@ -8,9 +8,11 @@ import { fieldOf } from './fields.ts';
 interface Layout {
   readonly delimiter: string;
   readonly headerRow: number;
+  /** Spaces stand around its cells. In any other table they are part of a value. */
+  readonly isPadded: boolean;
 }
 
-const DELIMITERS = [', ', ',', '; ', ';', '\t', '|'];
+const DELIMITERS = [',', ';', '\t', '|'];
 const ROWS_SEARCHED = 20;
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
@@ -34,7 +36,8 @@ function layoutOf(head: string, mapping: FieldMapping = {}): Layout | undefined 
       const known = names.filter((name) => isKnown(name) || Object.values(mapping).includes(name)).length;
       const isTable = known > 1 || (aligned >= below.length * 0.7 && aligned > (known ? 0 : 1));
       const score = known * 1000 + names.length;
-      if (isTable && score > (best?.score ?? 0)) best = { delimiter, headerRow, score };
+      if (isTable && score > (best?.score ?? 0))
+        best = { delimiter, headerRow, score, isPadded: header[1]?.startsWith(' ') === true };
     }
   }
   return best;
@@ -55,28 +58,31 @@ function namesOf(header: string[]): string[] {
 const valueOfCell = (cell: string): string | null => (isBlank(cell) ? null : cell.replace(/^'(?=[=+@\t-])/, ''));
 
 function readCsv(text: string, reading: Reading): void {
-  const { delimiter = ',', headerRow = 0 } = layoutOf(text.slice(0, 65_536), reading.mapping) ?? {};
+  const { delimiter = ',', headerRow = 0, isPadded } = layoutOf(text.slice(0, 65_536), reading.mapping) ?? {};
   const rows = reading.rows();
-  const plain = withOneLineEnd(text);
+  // A quote opens a cell only at its very start.
+  const plain = withOneLineEnd(isPadded ? text.replace(/ ?("[^"]*")/g, '$1') : text);
   let names: string[] = [];
+  /** Some exporters end each row, but not the header, with a separator. */
+  let width: number | undefined;
   let number = 0;
   Papa.parse<string[]>(plain, {
     delimiter,
     newline: '\n',
-    step({ data: cells, errors, meta }) {
+    step({ data, errors, meta }) {
       const where = `row ${++number}`;
+      const cells = isPadded ? data.map((cell) => cell.trim()) : data;
       if (number === headerRow + 1) names = namesOf(cells);
       if (number <= headerRow + 1 || isDecoration(cells)) return;
+      width ??= Math.max(names.length, cells.length);
       const isCut = cells.length < names.length && meta.cursor >= plain.length && !plain.endsWith('\n');
-      if (errors.length)
+      if (errors.length) {
         reading.skip(where, 'A quoted cell is not closed properly, so the rows that it runs over were not read.');
-      else if (isCut || cells.slice(names.length).some(isFilled)) {
+      } else if (isCut || cells.length > width || cells.slice(names.length).some(isFilled)) {
         reading.skip(where, `It has ${plural(cells.length, 'cell')}, and the header has ${names.length}.`);
       } else if (cells.some((cell, index) => cell.trim() !== names[index])) {
-        rows.row({
-          where,
-          value: Object.fromEntries(names.map((name, index) => [name, valueOfCell(cells[index] ?? '')])),
-        });
+        const value = Object.fromEntries(names.map((name, index) => [name, valueOfCell(cells[index] ?? '')]));
+        rows.row({ where, value });
       }
     },
   });

@@ -1,6 +1,6 @@
-import { asObject, type Json, type JsonObject } from '../../model/json.ts';
+import { asObject, asText, type Json, type JsonObject } from '../../model/json.ts';
 import type { Api } from '../../model/record.ts';
-import { type Message, type Part, textOfValue, unpacked } from './messages.ts';
+import { type Message, type Part, unpacked } from './messages.ts';
 import type { TurnRow } from './turn-row.ts';
 
 export type TokenCounts = Pick<TurnRow, Extract<keyof TurnRow, `${string}_tokens`>>;
@@ -26,9 +26,9 @@ function responsesItem(part: Part, role: string): JsonObject {
     case 'reasoning':
       return { type: 'reasoning', summary: [{ type: 'summary_text', text: part.text }] };
     case 'call':
-      return { type: 'function_call', call_id: part.id, name: part.name, arguments: textOfValue(part.input) };
+      return { type: 'function_call', call_id: part.id, name: part.name, arguments: asText(part.input) };
     case 'result':
-      return { type: 'function_call_output', call_id: part.id, output: textOfValue(part.output) };
+      return { type: 'function_call_output', call_id: part.id, output: asText(part.output) };
     case 'other':
       return { role, content: [part.value] };
   }
@@ -47,7 +47,7 @@ function anthropicBlock(part: Part): JsonObject {
       return { type: 'tool_use', id: part.id, name: part.name, input: unpacked(part.input) ?? {} };
     case 'result': {
       const isBlocks = Array.isArray(part.output) && part.output.every((block) => 'type' in asObject(block));
-      return { type: 'tool_result', tool_use_id: part.id, content: isBlocks ? part.output : textOfValue(part.output) };
+      return { type: 'tool_result', tool_use_id: part.id, content: isBlocks ? part.output : asText(part.output) };
     }
     case 'other':
       return part.value;
@@ -71,12 +71,10 @@ function chatMessages({ role, parts }: Message): JsonObject[] {
   const calls: JsonObject[] = [];
   let reasoning: string | undefined;
   for (const part of parts) {
-    if (part.kind === 'result')
-      messages.push({ role: 'tool', tool_call_id: part.id, content: textOfValue(part.output) });
+    if (part.kind === 'result') messages.push({ role: 'tool', tool_call_id: part.id, content: asText(part.output) });
     else if (part.kind === 'reasoning') reasoning = (reasoning ?? '') + part.text;
     else if (part.kind !== 'call') content.push(anthropicBlock(part));
-    else
-      calls.push({ id: part.id, type: 'function', function: { name: part.name, arguments: textOfValue(part.input) } });
+    else calls.push({ id: part.id, type: 'function', function: { name: part.name, arguments: asText(part.input) } });
   }
   if (!content.length && !calls.length) return messages;
   const isPlain = parts.every((part) => part.kind !== 'other') && content.length < 2;

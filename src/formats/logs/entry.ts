@@ -17,6 +17,7 @@ export interface Entry {
 
 const DEEPEST = 8;
 const PAIR = /(?<![\w.@-])([A-Za-z_@][\w.@-]{0,60})=("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[^\s,;|]*)/g;
+const LABELLED = /\b(model|[a-z]{1,20}(?:_[a-z]{1,20}){1,3}): ([^\s,;|=]+)(?=[\s,;|]|$)/g;
 const TIME_IN_PREFIX = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z| ?[+-]\d\d:?\d\d)?/;
 const ID_IN_PREFIX = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|(?<=\[)(log|req|call)[_-]\w+/i;
 // Fields that a request body has too. Any other that is known is the logger's own.
@@ -40,9 +41,9 @@ function addBody(entry: Entry, side: keyof Entry['bodies'], path: string, body: 
   entry.cells.set(column, body);
 }
 
-/** The text around any JSON: a logger's prefix, and `key=value` pairs. */
+/** The text around any JSON: a logger's prefix, and `key=value` or `some_key: value` pairs. */
 function addWords(entry: Entry, path: string, text: string, depth: number): void {
-  for (const [, key = '', written = ''] of text.matchAll(PAIR)) {
+  for (const [, key = '', written = ''] of [...text.matchAll(LABELLED), ...text.matchAll(PAIR)]) {
     const value = /^["']/.test(written) ? undoEscapes(written.slice(1, -1)) : written;
     add(entry, pathTo(path, key), isBlank(written) ? null : value, depth + 1);
   }
@@ -95,7 +96,7 @@ function add(entry: Entry, path: string, value: Json, depth: number): void {
   } else if (asArray(value).some(isStreamEvent)) addBody(entry, 'response', path, value);
   else {
     if (path) entry.cells.set(path, value);
-    if (typeof value !== 'string' || depth >= DEEPEST || !/[{=]/.test(value)) return;
+    if (typeof value !== 'string' || depth >= DEEPEST || !/[{=]|_id: /.test(value)) return;
     const whole = /^\s*[{["]/.test(value) ? parseJson(value) : undefined;
     if (whole !== undefined) add(entry, path, whole, depth + 1);
     // A prompt or an error may quote anything; only a logger's message is searched.

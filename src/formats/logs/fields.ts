@@ -1,5 +1,5 @@
-import type { Json } from '../../model/json.ts';
-import { textOfValue } from './messages.ts';
+import { LRUCache } from 'lru-cache';
+import { asText, type Json } from '../../model/json.ts';
 import { isResponseId } from './shapes.ts';
 import type { TurnRow } from './turn-row.ts';
 
@@ -15,10 +15,10 @@ interface FieldSpec {
   readonly ifFitting?: readonly [names: string, fits: (value: Json) => boolean];
 }
 
-const isNumeric = (value: Json): boolean => typeof value === 'number' || /^\d+$/.test(textOfValue(value));
-const isHttpStatus = (value: Json): boolean => /^\s*[1-5]\d\d(\.0)?( [A-Za-z ]+)?\s*$/.test(textOfValue(value));
+const isNumeric = (value: Json): boolean => typeof value === 'number' || /^\d+$/.test(asText(value));
+const isHttpStatus = (value: Json): boolean => /^\s*[1-5]\d\d(\.0)?( [A-Za-z ]+)?\s*$/.test(asText(value));
 const isWords = (value: Json): boolean => Array.isArray(value) || (typeof value === 'string' && !isNumeric(value));
-const isSpanId = (value: Json): boolean => /^[\da-f]{16}$/.test(textOfValue(value));
+const isSpanId = (value: Json): boolean => /^[\da-f]{16}$/.test(asText(value));
 
 /** What a row can tell of a call. Where a name stands twice, the first field that fits takes it. */
 export const FIELDS: Readonly<Record<Field, FieldSpec>> = {
@@ -83,7 +83,12 @@ export const FIELDS: Readonly<Record<Field, FieldSpec>> = {
     names: 'completiontokens tokensout outtokens tokensoutput usageoutput',
   },
   reasoning_tokens: { label: 'Reasoning tokens', kind: 'count' },
-  duration_ms: { label: 'Duration in ms', kind: 'duration', names: 'latencyms elapsedms responsetimems tookms' },
+  duration_ms: {
+    label: 'Duration in ms',
+    kind: 'duration',
+    names: 'latencyms elapsedms responsetimems tookms durations durationseconds latencys latencyseconds',
+    ifFitting: ['duration latency elapsed took', (value) => /\d ?m?s$/.test(asText(value))],
+  },
   request_id: { label: 'Request ID', kind: 'text', names: 'reqid xrequestid openairequestid' },
   correlation_id: { label: 'ID on both sides', kind: 'text', names: 'callid traceid awsrequestid' },
   request: { label: 'Request body or prompt', kind: 'body', ifFitting: ['requestbody prompt messages input', isWords] },
@@ -95,7 +100,7 @@ export const FIELDS: Readonly<Record<Field, FieldSpec>> = {
   url: {
     label: 'URL',
     kind: 'text',
-    ifFitting: ['url endpoint', (value) => /^(https?:\/)?\//.test(textOfValue(value))],
+    ifFitting: ['url endpoint', (value) => /^(https?:\/)?\//.test(asText(value))],
   },
   turn_log: { label: 'Turn log version', kind: 'count' },
 };
@@ -106,7 +111,12 @@ export const isField = (name: string): name is Field => Object.hasOwn(FIELDS, na
 /** "Response ID", `responseId` and `response_id` are one name. */
 export const plainName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
-const MEANINGS = new Map<string, Array<{ field: Field; fits?: (value: Json) => boolean }>>();
+interface Meaning {
+  readonly field: Field;
+  readonly fits?: (value: Json) => boolean;
+}
+
+const MEANINGS = new Map<string, Meaning[]>();
 for (const field of FIELD_LIST) {
   const { names = '', ifFitting, kind } = FIELDS[field];
   const sure = kind === 'body' ? [] : [plainName(field), ...names.split(' ')];
@@ -116,12 +126,15 @@ for (const field of FIELD_LIST) {
   }
 }
 
+// Every row of a log asks about the same few columns.
+const meaningsByColumn = new LRUCache<string, Meaning[]>({
+  max: 2000,
+  memoMethod(column) {
+    const path = column.split('.');
+    return [path.slice(-2).join(''), path.at(-1) ?? ''].flatMap((name) => MEANINGS.get(plainName(name)) ?? []);
+  },
+});
+
 /** The field that a column means. A dotted path is known by its end, such as `usage.input_tokens` or `error.code`. */
-export function fieldOf(column: string, value: Json): Field | undefined {
-  const path = column.split('.');
-  for (const name of [path.slice(-2).join(''), path.at(-1) ?? '']) {
-    const meaning = MEANINGS.get(plainName(name))?.find(({ fits }) => !fits || (value !== null && fits(value)));
-    if (meaning) return meaning.field;
-  }
-  return undefined;
-}
+export const fieldOf = (column: string, value: Json): Field | undefined =>
+  meaningsByColumn.memo(column).find(({ fits }) => !fits || (value !== null && fits(value)))?.field;

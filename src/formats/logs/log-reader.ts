@@ -38,11 +38,12 @@ export class LogReader implements RowReader {
   readonly #streams = new Map<string, Json[]>();
   /** Calls of a turn log that a later row may bring to an end, by response ID. */
   readonly #turns = new Map<string, Call>();
+  /** What later rows may still add to. */
+  readonly #pieces: Piece[] = [];
   #held: MappedEntry[] = [];
   #heldBodies = 0;
   #conventions: Conventions | undefined;
   #doubts: string[] = [];
-  readonly #pieces: Piece[] = [];
 
   constructor(reading: Reading) {
     this.#reading = reading;
@@ -62,7 +63,14 @@ export class LogReader implements RowReader {
   end(): void {
     if (!this.#heldBodies) this.#checkColumns();
     this.#release();
-    for (const piece of this.#pieces) this.#pairing.add(piece);
+    // Where calls have whole rows, a row with one side is no other half: it may only mention an ID.
+    const hasWholeRows = this.#pieces.some(({ side }) => side === 'both');
+    for (const piece of this.#pieces) {
+      const { where, model, input_count, status, events } = piece.call;
+      const isMention = hasWholeRows && piece.side === 'request' && !piece.key && !model && !input_count && !status;
+      if (isMention) this.#reading.skip(where, 'It names a parent, but no model, input or answer.');
+      else this.#pairing.add({ ...piece, needsKey: hasWholeRows && !events });
+    }
     this.#pairing.end();
   }
 
@@ -130,7 +138,6 @@ export class LogReader implements RowReader {
       call,
       side: isWhole ? 'both' : answers ? 'response' : 'request',
       key,
-      needsKey: !hasBody(entry),
     };
     if (hasBody(entry) && !event) this.#pairing.add(piece);
     else if (event || !this.#updatesTurn(call)) this.#pieces.push(piece);
@@ -154,7 +161,11 @@ export class LogReader implements RowReader {
     if (!earlier) this.#turns.set(call.response_id, call);
     else {
       const [first, last] = (call.time ?? 0) < (earlier.time ?? 0) ? [call, earlier] : [earlier, call];
-      Object.assign(earlier, { ...first, ...last, time: first.time, where: first.where });
+      // Once a call is over, a failure under its ID is that of something else, such as a tool.
+      const { status, error_code, error_message } = first;
+      const isOver = first.input_tokens !== undefined || /^(completed|ok|success)$/i.test(status ?? '');
+      const ending = isOver && { ...first, status, error_code, error_message };
+      Object.assign(earlier, { ...first, ...last, time: first.time, where: first.where, ...ending });
     }
     return earlier !== undefined;
   }

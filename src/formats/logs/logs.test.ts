@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { answered, asked, jsonl, read, timeAt, URL } from '../../testing/files.ts';
 import { readCalls } from '../../testing/outline.ts';
@@ -52,6 +53,12 @@ test("a logger's own fields are no part of the request", async () => {
   );
   expect(call).toMatchObject({ id: 'resp_0', time: timeAt(0), prompt: 'user: one' });
   expect(Object.keys(call.fields)).toEqual(['model', 'input']);
+});
+
+test("CloudWatch's subscriptions and Insights results are opened", async () => {
+  const data = gzipSync(json({ logEvents: [one, first].map((message) => ({ message })) })).toString('base64');
+  const results = [two, second].map((value) => [{ field: '@message', value }]);
+  expect(await readCalls(json({ awslogs: { data } }), json({ results }))).toMatchObject(PAIRED);
 });
 
 test('a line that the platform cut is listed', async () => {

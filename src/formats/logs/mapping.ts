@@ -1,12 +1,11 @@
 import { scrubHeaders, scrubJson } from '../../model/credentials.ts';
 import { UnreadableInput } from '../../model/errors.ts';
-import type { Json } from '../../model/json.ts';
+import { asText, type Json } from '../../model/json.ts';
 import { excerpt } from '../../model/wording.ts';
 import type { FieldMapping } from '../format.ts';
 import { isBlank } from './cells.ts';
 import type { Entry } from './entry.ts';
 import { FIELD_LIST, type Field, fieldOf, isField, plainName } from './fields.ts';
-import { textOfValue } from './messages.ts';
 import { isResponseId } from './shapes.ts';
 
 /** The column that holds each field in one entry. */
@@ -48,15 +47,22 @@ export function parseMapping(text: string): FieldMapping {
   return Object.fromEntries(pairs);
 }
 
-/** The mapping decides first, then a body's shape, then a column's name: a filled column before a blank one. */
+/** The mapping decides first, then a body's shape, then a column's name. */
 export function columnsOf({ cells, bodies }: Pick<Entry, 'cells' | 'bodies'>, mapping: FieldMapping = {}): Columns {
-  const columns: Columns = {};
   const named = new Set(Object.values(mapping).map(plainName));
-  const depthOf = (column: string): number => column.split('.').length + (isBlank(cells.get(column) ?? null) ? 100 : 0);
-  for (const [column, value] of cells) {
+  const meanings = [...cells].flatMap(([column, value]) => {
     const field = named.size && named.has(plainName(column)) ? undefined : fieldOf(column, value);
-    const rival = field && columns[field];
-    if (field && (rival === undefined || depthOf(column) < depthOf(rival))) columns[field] = column;
+    return field ? { field, column, value } : [];
+  });
+  // A platform's envelope has a status and a time of its own, so a filled column beside the call's ID comes first.
+  const beside = meanings.find(({ field }) => field.endsWith('response_id'))?.column.replace(/[^.]*$/, '') ?? '';
+  const rank = ({ column, value }: { column: string; value: Json }): number =>
+    (isBlank(value) ? 200 : 0) + (column.startsWith(beside) ? 0 : 100) + column.split('.').length;
+  const columns: Columns = {};
+  for (const meaning of meanings) {
+    const rival = columns[meaning.field];
+    const isBetter = rival === undefined || rank(meaning) < rank({ column: rival, value: cells.get(rival) ?? null });
+    if (isBetter) columns[meaning.field] = meaning.column;
   }
   if (bodies.request) columns.request = bodies.request;
   if (bodies.response) columns.response = bodies.response;
@@ -82,7 +88,7 @@ const MOST_COLUMNS = 200;
 export function sampleOf(cause: string, entries: readonly Entry[], mapping: FieldMapping | undefined): RowSample {
   const shown = entries.slice(0, SAMPLE_ROWS);
   const columns = [...new Set(shown.flatMap(({ cells }) => [...cells.keys()]))].slice(0, MOST_COLUMNS);
-  const textIn = (value: Json | undefined): string => textOfValue(scrubJson(value ?? null)).slice(0, 200);
+  const textIn = (value: Json | undefined): string => asText(scrubJson(value ?? null)).slice(0, 200);
   const rows = shown.map(({ cells }) => {
     const filled = columns.filter((column) => textIn(cells.get(column)));
     return scrubHeaders(Object.fromEntries(filled.map((column) => [column, textIn(cells.get(column))])));

@@ -1,4 +1,14 @@
-import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, parseJson } from '../../model/json.ts';
+import {
+  asArray,
+  asObject,
+  asString,
+  asText,
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+} from '../../model/json.ts';
 
 export type Part =
   | { kind: 'text' | 'reasoning'; text: string }
@@ -30,9 +40,6 @@ export function unpacked(value: Json | undefined): Json | undefined {
   return inner === undefined ? value : unpacked(inner);
 }
 
-export const textOfValue = (value: Json | undefined): string =>
-  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
-
 function callPart(value: Json | undefined): Part {
   const call = asObject(value);
   const target = asObject(call.function ?? call);
@@ -42,7 +49,7 @@ function callPart(value: Json | undefined): Part {
 }
 
 function partOf(value: Json): Part {
-  if (!isObject(value)) return { kind: 'text', text: textOfValue(value) };
+  if (!isObject(value)) return { kind: 'text', text: asText(value) };
   const type = asString(value.type) ?? 'text';
   if (/^tool[-_](call|use)$/.test(type) || value.function_call) return callPart(value.function_call ?? value);
   if (/^tool[-_](result|call_response)$/.test(type) || value.function_response) {
@@ -60,7 +67,7 @@ function partOf(value: Json): Part {
 /** LangChain serialises a message as a call of its class, or as a type and its data. */
 function unwrapped(value: JsonObject): JsonObject {
   if (!isObject(value.kwargs)) return isObject(value.data) ? { ...value.data, type: value.type } : value;
-  const type = textOfValue(asArray(value.id).at(-1)).replace(/Message(Chunk)?$/, '');
+  const type = asText(asArray(value.id).at(-1)).replace(/Message(Chunk)?$/, '');
   return { ...value.kwargs, type };
 }
 
@@ -71,7 +78,7 @@ function messageOf(value: Json, defaultRole: string): Message | null {
   if (RESPONSES_ITEM.test(type) && type !== 'tool_call') return { role: 'assistant', parts: [], item: value };
 
   const message = unwrapped(value);
-  const role = ROLES.get(textOfValue(message.role ?? message.type).toLowerCase());
+  const role = ROLES.get(asText(message.role ?? message.type).toLowerCase());
   if (!role) return type && defaultRole !== 'user' ? { role: defaultRole, parts: [partOf(value)] } : null;
   const content = message.parts ?? message.content;
   const callId = asString(message.tool_call_id);

@@ -1,4 +1,4 @@
-import { asString, type Json } from '../../model/json.ts';
+import { asString, asText, type Json } from '../../model/json.ts';
 import { excerpt } from '../../model/wording.ts';
 import type { FieldMapping } from '../format.ts';
 import { type Call, sidesOf } from './call.ts';
@@ -6,7 +6,6 @@ import { type Conventions, dayFirstIn, isBlank, pointGroupsIn, readCell, readTim
 import type { Entry } from './entry.ts';
 import { FIELD_LIST, FIELDS, type Field, type FieldKind, plainName } from './fields.ts';
 import type { Columns } from './mapping.ts';
-import { textOfValue } from './messages.ts';
 
 /** An entry, and where its fields are. */
 export interface MappedEntry {
@@ -29,11 +28,12 @@ export function cellOf({ entry, columns }: MappedEntry, field: Field): Json | un
   if (value === undefined) return undefined;
   // A parent ID of "undefined" is a fault that the client really sent.
   if (field === 'previous_response_id') return asString(value)?.trim() === '' ? null : value;
-  if (isBlank(value) || (field === 'error_message' && /^(false|0)$/i.test(textOfValue(value)))) return null;
+  if (isBlank(value) || (field === 'error_message' && /^(false|0)$/i.test(asText(value)))) return null;
+  if (field === 'duration_ms' && /(\bs|_s|seconds)\)?$/i.test(column ?? '')) return `${asText(value)} s`;
   if (field !== 'time' || typeof value !== 'string' || /\d.*\d:\d\d.*[/.-]|[/.-].*\d:\d\d/.test(value)) return value;
   // A spreadsheet may keep the date and the time of day apart.
   const [date, clock] = ['date', 'time'].map((name) => [...entry.cells].find(([key]) => plainName(key) === name)?.[1]);
-  return date && clock ? `${date} ${clock}` : value;
+  return typeof date === 'string' && typeof clock === 'string' ? `${date} ${clock}` : value;
 }
 
 /** Settles what could be read two ways by the rest of the file, and words what that leaves in doubt. */
@@ -79,7 +79,7 @@ export function valuesOf(row: MappedEntry, conventions: Conventions): { values: 
     else {
       const expected = EXPECTED[kind] ?? 'text';
       faults.push(
-        `“${excerpt(textOfValue(cell), 40)}” in ${row.columns[field]} is not ${expected}, so it was left unknown.`,
+        `“${excerpt(typeof cell === 'number' ? `${cell}` : asText(cell), 40)}” in ${row.columns[field]} is not ${expected}, so it was left unknown.`,
       );
     }
   }

@@ -1,11 +1,10 @@
-import { asArray, asNumber, asObject, asString, dig, isObject, type JsonObject } from '../../model/json.ts';
+import { asArray, asNumber, asObject, asString, asText, dig, isObject, type JsonObject } from '../../model/json.ts';
 import { headersOf } from '../fields.ts';
 import type { LineFormat, LineReader, Reading } from '../format.ts';
 import { type Call, recordOf } from './call.ts';
 import { readTime } from './cells.ts';
 import { messageReader } from './lines.ts';
 import { type Literal, literalAt } from './literal.ts';
-import { textOfValue } from './messages.ts';
 import { isRequestBody, isResponseBody } from './shapes.ts';
 
 const NO_BODIES =
@@ -84,7 +83,7 @@ function openSdkLog(reading: Reading): LineReader {
       if (!value) reading.skip(where, 'The logged request is damaged or cut off.');
       const notes = ['The Python SDK does not log response bodies. The status was matched by order.'];
       latest = request
-        ? { where, time: timeIn(text), url: asString(url), method: textOfValue(method), request, notes }
+        ? { where, time: timeIn(text), url: asString(url), method: asText(method), request, notes }
         : undefined;
       if (latest) calls.set(where, latest);
     } else if (answer && latest) {

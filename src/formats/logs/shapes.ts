@@ -1,8 +1,7 @@
 import { apiOfRequest, apiOfResponse } from '../../model/detect.ts';
-import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import { asObject, asText, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import type { Api } from '../../model/record.ts';
 import type { Literal } from './literal.ts';
-import { textOfValue } from './messages.ts';
 
 /** A log row may name a model and a parent too, so a body must also hold a prompt. */
 export function isRequestBody(value: Json | undefined): value is JsonObject {
@@ -17,7 +16,7 @@ export function apiOfError(value: Json | undefined): Api | null {
   if (!isObject(error) || typeof error.message !== 'string') return null;
   if (type === 'error' && typeof error.type === 'string') return 'status' in asObject(value) ? 'responses' : 'messages';
   if (!('param' in error) || Object.keys(asObject(value)).length > 1) return null;
-  return /^messages/.test(textOfValue(error.param)) ? 'chat' : 'responses';
+  return /^messages/.test(asText(error.param)) ? 'chat' : 'responses';
 }
 
 export function isStreamEvent(value: Json | undefined): value is JsonObject {

@@ -1,6 +1,7 @@
-import type { Format, LineFormat, RowFormat, Sample } from '../format.ts';
+import type { FieldMapping, Format, LineFormat, Row, RowFormat, Sample } from '../format.ts';
 import { csv } from './csv.ts';
-import { type Entry, entryOf } from './entry.ts';
+import { entryOf } from './entry.ts';
+import { rowsIn } from './envelopes.ts';
 import { loggerLines, messageReader } from './lines.ts';
 import { isCall, LogReader } from './log-reader.ts';
 import { columnsOf } from './mapping.ts';
@@ -21,12 +22,19 @@ const textLog: LineFormat = {
   },
 };
 
-function isTurnLog({ rows }: Sample): boolean {
-  const entries: Entry[] = rows.slice(0, 5).map(({ value, where }) => entryOf(value, where));
-  return entries.every(
-    (entry) => !entry.bodies.request && !entry.bodies.response && isCall({ entry, columns: columnsOf(entry) }),
-  );
+function holdsCall({ value, where }: Row): boolean {
+  const entry = entryOf(value, where);
+  return entry.damaged || isCall({ entry, columns: columnsOf(entry) });
 }
+
+const isTurnLog = ({ rows }: Sample): boolean =>
+  rows.slice(0, 5).every((row) => holdsCall(row) && !Object.keys(entryOf(row.value, row.where).bodies).length);
+
+/** One document that is no call and wraps no rows is some other JSON. */
+const mayBeLog = ({ rows }: Sample, mapping: FieldMapping | undefined): boolean =>
+  rows.length > 1 ||
+  mapping !== undefined ||
+  rows.some((row) => [...rowsIn(row)].some((inner) => inner.value !== row.value || holdsCall(inner)));
 
 const rowsNamed = (name: string, recognises: RowFormat['recognises']): RowFormat => ({
   kind: 'rows',
@@ -41,6 +49,6 @@ export const LOG_FORMATS: readonly Format[] = [
   csv,
   textLog,
   rowsNamed('Turn log', isTurnLog),
-  rowsNamed('JSON log', () => true),
+  rowsNamed('JSON log', mayBeLog),
   { ...textLog, recognises: (head: string) => !startsAsJson(head) && mentionsCall(head) },
 ];

@@ -32,7 +32,8 @@ describe('version 1', () => {
     ['CSV', CSV],
     ['semicolons and CRLF', withSeparator(';').replaceAll('\n', '\r\n')],
     ['tabs', withSeparator('\t')],
-    ['a space after each comma', withSeparator(', ')],
+    ['a space after each comma', withSeparator(', ').replace(', "', ',"')],
+    ['a Markdown table', withSeparator(' | ').replace(/^.+/gm, '| $& |').replace('\n', '\n|---|---|\n')],
     ['title and blank rows', `sep=,\nCalls in March,,\n\n${CSV.replace('\n', '\n,,,\n\n')}`],
     [
       'spreadsheet words',
@@ -129,6 +130,29 @@ describe("an application's own spelling", () => {
       ),
     );
     expect(calls).toMatchObject([{ parentId: 'resp_0', id: 'resp_1', outcome: 'final', usage: [9, null, 2] }]);
+  });
+
+  test('a line that only mentions an ID is no call, and changes none', async () => {
+    const capture = await read(
+      table(
+        'INFO response_id: resp_1, previous_response_id: null, input_tokens: 4, duration_s: 1.5',
+        'INFO tool ran response_id=resp_1 status=failed error=ENOENT',
+        'INFO loaded cursor previous_response_id=resp_1',
+      ),
+    );
+    expect(callsOf(capture)).toMatchObject([{ id: 'resp_1', outcome: 'final' }]);
+    expect(capture.skipped).toMatchObject([{ where: 'line 3' }]);
+  });
+
+  test('sides with no ID between them are paired by order, as a guess', async () => {
+    const calls = await readCalls(table('INFO sending previous_response_id=resp_0', 'INFO got response_id=resp_1'));
+    expect(calls).toMatchObject([{ parentId: 'resp_0', id: 'resp_1', notes: expect.stringContaining('guess') }]);
+  });
+
+  test("a platform's own status does not outrank the call's", async () => {
+    const message = JSON.stringify({ response_id: 'resp_1', status: 'queued' });
+    const calls = await readCalls(JSON.stringify({ data: [{ attributes: { status: 'error', message } }] }));
+    expect(calls).toMatchObject([{ id: 'resp_1', outcome: 'open' }]);
   });
 
   test('a cell or a row that cannot be read is named, and the rest is kept', async () => {

@@ -1,10 +1,9 @@
-import { asArray, asObject, isObject, type Json } from '../../model/json.ts';
+import { asArray, asObject, asText, isObject, type Json } from '../../model/json.ts';
 import { excerpt } from '../../model/wording.ts';
 import type { Reading } from '../format.ts';
 import type { Call } from '../logs/call.ts';
 import { entryOf } from '../logs/entry.ts';
 import { LITERAL_START, type Literal, literalAt } from '../logs/literal.ts';
-import { textOfValue } from '../logs/messages.ts';
 import { Pairing, type Piece } from '../logs/pairing.ts';
 import { isBrokenCall, isRequestBody, isResponseBody, isStreamEvent } from '../logs/shapes.ts';
 import type { Pasted } from './command.ts';
@@ -63,7 +62,7 @@ class Pieces {
     const awaited = last?.call.method && last.side !== 'both' && last.call[last.side] === undefined ? last.side : null;
     if (isRequestBody(value)) this.add('request', { where, request: value });
     else if (isResponseBody(value)) this.add('response', { where, response: value });
-    else if (isStreamEvent(value) && last?.call.events && !/created|message_start/.test(textOfValue(value.type))) {
+    else if (isStreamEvent(value) && last?.call.events && !/created|message_start/.test(asText(value.type))) {
       last.call.events.push(value);
     } else if (isStreamEvent(value)) this.add('response', { where, events: [value] });
     else if (awaited && isObject(value)) this.add(awaited, { where, [awaited]: value });

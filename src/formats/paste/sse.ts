@@ -1,5 +1,4 @@
-import { asObject, parseJson } from '../../model/json.ts';
-import { textOfValue } from '../logs/messages.ts';
+import { asObject, asText, parseJson } from '../../model/json.ts';
 import { type Pasted, tokensFrom } from './command.ts';
 
 const STREAM_LINE = /(?:[^\S\n]*(?:(data|event|id|retry|):(.*))?|\* .*|[{}] \[\d+ bytes data\])(?:\n|$)/y;
@@ -13,7 +12,7 @@ export function readStream(text: string, start: number): Pasted {
   for (const [line, field, content = ''] of tokensFrom(text, start, STREAM_LINE)) {
     if (!line) break;
     const { type, id } = asObject(field === 'data' && parseJson(content));
-    const isNext = OPENING_EVENT.test(textOfValue(type)) || (id && first?.id && id !== first.id);
+    const isNext = OPENING_EVENT.test(asText(type)) || (id && first?.id && id !== first.id);
     if (first && isNext) break;
     if (type || id) first ??= { id };
     end += line.length;

@@ -1,8 +1,7 @@
-import { asArray, asObject, asString, dig, type Json, type JsonObject } from '../../model/json.ts';
+import { asArray, asObject, asString, asText, dig, type Json, type JsonObject } from '../../model/json.ts';
 import { plural } from '../../model/wording.ts';
 import { timeOf } from '../fields.ts';
 import type { Reading, Row, RowFormat, RowReader } from '../format.ts';
-import { textOfValue } from '../logs/messages.ts';
 import { between } from './export-format.ts';
 
 const REBUILT =
@@ -102,7 +101,7 @@ class TranscriptReader implements RowReader {
     answer.lastLine = line;
     for (const block of asArray(message.content)) {
       content.push(block);
-      if (dig(block, 'type') === 'tool_use') this.#callers.set(textOfValue(dig(block, 'id')), answer);
+      if (dig(block, 'type') === 'tool_use') this.#callers.set(asText(dig(block, 'id')), answer);
     }
     return { step: known && from.step !== step.before ? from.step : step, time: timeOf(line.timestamp), failures: 0 };
   }

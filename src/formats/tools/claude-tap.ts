@@ -1,9 +1,18 @@
-import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject, omit } from '../../model/json.ts';
+import {
+  asArray,
+  asObject,
+  asString,
+  asText,
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+  omit,
+} from '../../model/json.ts';
 import type { HttpRecord } from '../../model/record.ts';
 import { bodyOf, headersOf, numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { recordOf } from '../logs/call.ts';
-import { textOfValue } from '../logs/messages.ts';
 import { objectsIn } from './export-format.ts';
 
 const BUNDLE = '__claude_tap_compact_trace__';
@@ -74,7 +83,7 @@ function tracedRecord(row: JsonObject, where: string): HttpRecord {
 
 /** A socket's calls may all count their duration from its opening, so each starts no earlier than the last ended. */
 function onSocket(record: HttpRecord, row: JsonObject, lastEnds: Map<string, number>): HttpRecord {
-  const connection = record.requestHeaders?.['sec-websocket-key'] ?? textOfValue(row.turn).split('.')[0] ?? '';
+  const connection = record.requestHeaders?.['sec-websocket-key'] ?? asText(row.turn).split('.')[0] ?? '';
   const end = timeOf(row.timestamp);
   const lastEnd = lastEnds.get(connection);
   let { startedAt = null } = record;

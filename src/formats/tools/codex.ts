@@ -3,6 +3,7 @@ import {
   asNumber,
   asObject,
   asString,
+  asText,
   dig,
   isObject,
   type Json,
@@ -12,7 +13,6 @@ import {
 import { timeOf } from '../fields.ts';
 import type { Reading, Row, RowFormat, RowReader } from '../format.ts';
 import { DIALECTS, withoutBlanks } from '../logs/dialects.ts';
-import { textOfValue } from '../logs/messages.ts';
 import { between } from './export-format.ts';
 
 const REBUILT = 'Rebuilt from a Codex rollout, which lacks tool definitions, headers, retries and exact start times.';
@@ -32,10 +32,10 @@ interface OpenCall {
 }
 
 const isFromModel = ({ type, role }: JsonObject): boolean =>
-  role === 'assistant' || type === 'reasoning' || /_call$/.test(textOfValue(type));
+  role === 'assistant' || type === 'reasoning' || /_call$/.test(asText(type));
 /** Codex also writes its own context as user messages, inside tags. */
 const isTypedByUser = ({ role, content }: JsonObject): boolean =>
-  role === 'user' && !/^(<(?!image)|# AGENTS\.md)/.test(textOfValue(dig(asArray(content)[0], 'text')));
+  role === 'user' && !/^(<(?!image)|# AGENTS\.md)/.test(asText(dig(asArray(content)[0], 'text')));
 /** The earliest rollouts have no envelope around their items. */
 const isEarlyHeader = (line: JsonObject): boolean =>
   'id' in line && 'timestamp' in line && 'instructions' in line && !('model' in line);
@@ -132,7 +132,7 @@ class RolloutReader implements RowReader {
 
   #compact({ replacement_history: replacement, message }: JsonObject): void {
     this.#close();
-    const summary = { type: 'message', role: 'user', content: [{ type: 'input_text', text: textOfValue(message) }] };
+    const summary = { type: 'message', role: 'user', content: [{ type: 'input_text', text: asText(message) }] };
     const kept = this.#history.filter((item) => item.role && !isFromModel(item));
     this.#history = Array.isArray(replacement) ? sentItems(replacement) : [...kept, summary];
   }
@@ -188,7 +188,7 @@ export const codex: RowFormat = {
   recognises({ rows }) {
     const lines = rows.map(({ value }) => asObject(value));
     const isEarly = isEarlyHeader(lines[0] ?? {}) && lines.some((line) => line.record_type || line.type === 'message');
-    return isEarly || lines.some((line) => LINE_TYPE.test(textOfValue(line.type)) && isObject(line.payload));
+    return isEarly || lines.some((line) => LINE_TYPE.test(asText(line.type)) && isObject(line.payload));
   },
   open(reading) {
     reading.explain('The rollout ends before the model first answered.');

@@ -1,9 +1,8 @@
-import { asArray, asObject, asString, dig, type Json, type JsonObject } from '../../model/json.ts';
+import { asArray, asObject, asString, asText, dig, type Json, type JsonObject } from '../../model/json.ts';
 import { numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { type Call, recordOf, sidesOf } from '../logs/call.ts';
 import type { TokenCounts } from '../logs/dialects.ts';
-import { textOfValue } from '../logs/messages.ts';
 import { between, idOf, objectIn, objectsIn } from './export-format.ts';
 import { hintsIn } from './span-call.ts';
 import { countsIn } from './usage.ts';
@@ -22,7 +21,7 @@ const inCamelCase = (row: JsonObject): JsonObject =>
   );
 
 const isObservation = (row: JsonObject): boolean =>
-  /^(GENERATION|SPAN|EVENT|TOOL|AGENT|CHAIN)$/.test(textOfValue(row.type)) && ('traceId' in row || 'trace_id' in row);
+  /^(GENERATION|SPAN|EVENT|TOOL|AGENT|CHAIN)$/.test(asText(row.type)) && ('traceId' in row || 'trace_id' in row);
 
 /** Langfuse's kinds of tokens do not overlap, unless they came in through OpenTelemetry. Its total tells which. */
 function countsOf(observation: JsonObject): TokenCounts {
@@ -78,7 +77,7 @@ export const langfuse: RowFormat = {
           .map(({ row, where }) => ({ row: inCamelCase(row), where }));
         const parents = new Set(generations.map(({ row }) => idOf(row.parentObservationId) ?? ''));
         for (const { row, where } of generations) {
-          const rest = parents.has(textOfValue(row.id)) ? { notes: [WRAPPER] } : countsOf(row);
+          const rest = parents.has(asText(row.id)) ? { notes: [WRAPPER] } : countsOf(row);
           reading.record(recordOf({ ...callOf(row, trace, where), ...rest }));
         }
       },

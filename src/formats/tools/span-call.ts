@@ -1,7 +1,7 @@
-import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import { asArray, asObject, asString, asText, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { getOrAdd } from '../../model/lists.ts';
 import { type Call, sidesOf } from '../logs/call.ts';
-import { textOfValue, unpacked } from '../logs/messages.ts';
+import { unpacked } from '../logs/messages.ts';
 import { between, idOf, objectIn } from './export-format.ts';
 import type { Span } from './spans.ts';
 import { countsIn } from './usage.ts';
@@ -60,7 +60,7 @@ export function hintsIn(attributes: JsonObject): Partial<Call> {
 /** One instrumentation replays a call under its item ID, `fc_…`, which no result refers to. Undefined for others. */
 function withMendedIds(prompt: Json | undefined): Json[] | undefined {
   const partsOf = (message: Json): JsonObject[] => asArray(dig(message, 'parts')).map(asObject);
-  const hasItemId = ({ id }: JsonObject): boolean => textOfValue(id).startsWith('fc_');
+  const hasItemId = ({ id }: JsonObject): boolean => asText(id).startsWith('fc_');
   const parts = asArray(prompt).flatMap(partsOf);
   const calls = parts.filter(({ type }) => type === 'tool_call');
   const results = parts.filter(({ type }) => type === 'tool_call_response');
@@ -107,7 +107,7 @@ export function isModelSpan({ attributes }: Span): boolean {
   const kind =
     attributes['openinference.span.kind'] ?? attributes['gen_ai.operation.name'] ?? attributes['llm.request.type'];
   return kind
-    ? /^(llm|chat|generate_content|(text_)?completion|responses?)$/i.test(textOfValue(kind))
+    ? /^(llm|chat|generate_content|(text_)?completion|responses?)$/i.test(asText(kind))
     : modelIn(attributes) !== null;
 }
 

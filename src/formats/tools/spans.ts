@@ -1,7 +1,7 @@
-import { asArray, asObject, asString, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import { asArray, asObject, asString, asText, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { timeOf } from '../fields.ts';
 import type { Row } from '../format.ts';
-import { textOfValue, unpacked } from '../logs/messages.ts';
+import { unpacked } from '../logs/messages.ts';
 
 export interface Span {
   readonly where: string;
@@ -57,7 +57,7 @@ function spanOf(span: JsonObject, where: string): Span | undefined {
   const events = asArray(span.events ?? span.span_events).map(asObject);
   const inEvent = (name: string): JsonObject => attributesIn(events.find((event) => event.name === name)?.attributes);
   const status = asObject(span.status);
-  const failed = /ERROR|^2$/i.test(textOfValue(status.code ?? status.status_code));
+  const failed = /ERROR|^2$/i.test(asText(status.code ?? status.status_code));
   const reason = status.message || status.description || inEvent('exception')['exception.message'];
   const start = timeIn(
     span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime ?? span.timestamp,
@@ -65,8 +65,8 @@ function spanOf(span: JsonObject, where: string): Span | undefined {
   const lasted = start !== null && typeof span.duration === 'number' ? start + span.duration / 1000 : null;
   return {
     where: `${where === 'line 1' ? '' : `${where}, `}span ${id}`,
-    id: textOfValue([trace ?? null, id]),
-    parentId: textOfValue([trace ?? null, parent ?? null]),
+    id: asText([trace ?? null, id]),
+    parentId: asText([trace ?? null, parent ?? null]),
     start,
     end: timeIn(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime) ?? lasted,
     attributes: { ...attributesIn(listed), ...inEvent(DETAILS_EVENT) },

@@ -93,8 +93,7 @@ test('fix prints the plan, or one exchange’s part of it', async ({ commands })
   expect(manual).toMatchObject({ version: 1, strategy: 'manual', refused: [] });
   expect(manual.steps.map((step) => step.body.store)).toEqual(Array(5).fill(false));
   expect((await fix('--strategy', 'conversation', '--exchange', '3')).steps).toMatchObject([
-    { exchange: null, defines: '{{conversation_1}}' },
-    { exchange: 3 },
+    { exchange: 3, body: { conversation: '{{conversation_1}}' } },
   ]);
   expect(await commands.run(['turnlens', 'fix', '-', '--exchange', '5'], { input })).toMatchObject({ code: 2 });
 });
@@ -102,7 +101,7 @@ test('fix prints the plan, or one exchange’s part of it', async ({ commands })
 test('check reads a saved capture', async ({ commands }) => {
   await commands.succeed(['turnlens', 'export', '-', '--out', 'saved.gz'], { input: await withReplay() });
   const { code, stdout } = await commands.run(['turnlens', 'check', 'saved.gz']);
-  expect([code, stdout]).toEqual([1, expect.stringContaining('repeated-history/chain')]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/Redacted.*repeated-history\/chain/s)]);
 });
 
 test('a busy port, a missing address and a misspelt command each get a clear message', async ({

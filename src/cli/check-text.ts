@@ -60,13 +60,14 @@ function groupText(capture: Capture, group: FindingGroup): string {
     .join('\n');
 }
 
-function overview({ sources }: Capture, summary: Summary): string {
+function overview({ sources, redacted }: Capture, summary: Summary): string {
   const { cachedShare, possibleCachedShare, dollars, unpriced, estimated } = summary;
   const names = some(sources, SOURCES_NAMED, ({ name, format }) => `${name} (${format})`).join(', ');
   const cached = cachedShare === null ? 'cache reads not reported' : `${formatPercent(cachedShare)} cached`;
   const couldBeMore = cachedShare !== null && possibleCachedShare !== null && possibleCachedShare - cachedShare >= 0.01;
   const totals = dotted(
     summary.simulated && 'Simulated traffic',
+    redacted === true && 'Redacted',
     plural(summary.exchanges, 'call'),
     plural(summary.threads, 'thread'),
     summary.inputTokens > 0 && `${estimated ? '~' : ''}${formatCompact(summary.inputTokens)} input tokens`,

@@ -1,0 +1,78 @@
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect } from '@playwright/test';
+import { CHECKOUT, type Commands, test } from './commands.ts';
+
+test.describe.configure({ timeout: 900_000 });
+
+const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'test-results', 'playwright-report'];
+const FAULTY = JSON.stringify({
+  request: {
+    method: 'POST',
+    url: '/v1/responses',
+    body: { model: 'gpt-5.4', input: 'Hi', previous_response_id: 'resp_1', conversation: 'conv_1' },
+  },
+});
+const PROGRAM = `import { check, fix, type Plan, type Report } from 'turnlens';
+import { inspectingFetch } from 'turnlens/fetch';
+
+const source = ${JSON.stringify(FAULTY)};
+const report: Report = await check(source);
+const plan: Plan = await fix(source, { strategy: 'manual' });
+const fetch: typeof globalThis.fetch = inspectingFetch({ onRecord: (call) => call.request.url });
+inspectingFetch({ structureOnly: true, onRecord: (row) => row.response_id });
+// @ts-expect-error The types are real ones, so a wrong strategy does not compile.
+const wrong = () => fix(source, { strategy: 'other' });
+console.log(report.findings.map((finding) => finding.rule).join(), plan.strategy, typeof fetch);
+`;
+
+/** Building happens in a copy, so that other tests keep the checkout's dist and node_modules. */
+function copyOfSource({ folder }: Commands): string {
+  const copy = join(folder, 'source');
+  cpSync(CHECKOUT, copy, { recursive: true, filter: (path) => !NOT_SOURCE.includes(relative(CHECKOUT, path)) });
+  return copy;
+}
+
+async function expectWorkingInstall(commands: Commands, page, specifier: string): Promise<void> {
+  const cwd = join(commands.folder, 'project');
+  mkdirSync(cwd);
+  const files = { 'package.json': '{"type":"module"}', 'calls.jsonl': FAULTY, 'program.ts': PROGRAM };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  await commands.succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', specifier], { cwd });
+
+  const bin = join(cwd, 'node_modules/.bin/turnlens');
+  const checked = await commands.run([bin, 'check', 'calls.jsonl'], { cwd });
+  expect(checked).toMatchObject({ code: 1, stdout: expect.stringContaining('mixed-state') });
+
+  const { addresses } = await commands.start([bin, 'calls.jsonl', '--port', '0', '--no-open'], { cwd });
+  await page.goto(addresses[0]);
+  await expect(page.getByRole('tree', { name: 'Chain graph' }).getByRole('treeitem')).toHaveCount(1);
+
+  const tsc = join(CHECKOUT, 'node_modules/.bin/tsc');
+  await commands.succeed([tsc, '--strict', '--module', 'nodenext', '--target', 'es2022', 'program.ts'], { cwd });
+  expect(await commands.succeed([process.execPath, 'program.js'], { cwd })).toMatch(/mixed-state.* manual function/);
+}
+
+test('installs from npm pack', async ({ commands, page }) => {
+  const cwd = copyOfSource(commands);
+  // A folder of links, so that the build's own caches land in the copy.
+  mkdirSync(join(cwd, 'node_modules'));
+  for (const name of readdirSync(join(CHECKOUT, 'node_modules')).filter((name) => !name.startsWith('.vite'))) {
+    symlinkSync(join(CHECKOUT, 'node_modules', name), join(cwd, 'node_modules', name));
+  }
+  const packed = await commands.succeed(['npm', 'pack'], { cwd });
+  await expectWorkingInstall(commands, page, join(cwd, packed.trim().split('\n').at(-1)));
+});
+
+test('installs from a git URL', async ({ commands, page }) => {
+  const cwd = copyOfSource(commands);
+  const settings = ['user.name=Test', 'user.email=test@example.invalid', 'commit.gpgsign=false'].flatMap((one) => [
+    '-c',
+    one,
+  ]);
+  for (const args of [['init'], ['add', '--all'], ['commit', '--message', 'Copy']]) {
+    await commands.succeed(['git', ...settings, ...args], { cwd });
+  }
+  await expectWorkingInstall(commands, page, `git+${pathToFileURL(cwd)}`);
+});

@@ -60,7 +60,7 @@ function Entries({ captureId, outline }: { captureId: CaptureId; outline: Contex
                 className="entry-slot"
                 style={{ top: start }}
                 data-index={index}
-                data-goal={goal?.isJump && goal.position === index}
+                data-goal={(goal?.isJump || outline.isSought) && goal?.position === index}
               >
                 <ContextEntry
                   {...{ captureId, row, isOpen }}

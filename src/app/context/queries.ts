@@ -26,6 +26,8 @@ export interface ContextOutline {
   readonly lacks: 'prompt' | 'earlier-history' | 'preamble' | null;
   /** The row to scroll to. */
   readonly evidence: number;
+  /** That row is an item that was asked for. */
+  readonly isSought: boolean;
 }
 
 export interface ContextRow {
@@ -52,7 +54,10 @@ const listing = lastPerAnalysis(listingOf);
 const answerBlocks = ({ capture }: Analysis, index: number): Block[] =>
   outputOf(at(capture.exchanges, index)).flatMap((item) => item.blocks);
 
-const contentOf = (block: Block, text: string): string => [text, describeOpaque(block)].filter(Boolean).join(' ');
+function contentOf(block: Block, text: string): string {
+  const opaque = describeOpaque(block);
+  return [opaque && text === `[${block.type}]` ? '' : text, opaque].filter(Boolean).join(' ');
+}
 
 /** A tool's description says more than the start of its schema. */
 function gistOf({ kind, text }: Block): string {
@@ -105,7 +110,7 @@ function evidenceOf(analysis: Analysis, index: number, finding: string | null, i
     .get(index)
     ?.find((candidate) => groupKeyOf(analysis, candidate) === finding);
   const places = [
-    entries.findIndex((entry) => entry.item.id === item),
+    entries.findIndex((entry) => entry.item.seen === item),
     entryAtPointer(entries, chosen?.pointer ?? null),
     breakAt,
     entries.findIndex((entry) => entry.copyOf !== null),
@@ -134,6 +139,7 @@ export const contextQueries = {
       copies: entries.filter((entry) => entry.copyOf !== null).length,
       lacks: lackOf(analysis, index),
       evidence: evidenceOf(analysis, index, finding, item),
+      isSought: entries.some((entry) => entry.item.seen === item),
     };
   },
 

@@ -107,13 +107,13 @@ function Breakdown({ view }: { view: CostView }): ReactNode {
     go: () => changeView({ selected: keys.get(exchange), soughtItem: null }),
   });
   const items = dearestItems.map(
-    ({ label, kind, exchange, tokens, timesBilled, dollars }, rank): Bar => ({
-      id: String(rank),
+    ({ seen, label, kind, exchange, tokens, timesBilled, dollars }): Bar => ({
+      id: String(seen),
       label: `${kind}: ${label}`,
       detail: `~${formatCompact(tokens)} × ${formatCount(timesBilled)}`,
       amount: amountOf(dollars, tokens * timesBilled),
       parts: { uncached: tokens * timesBilled },
-      go: () => changeView({ selected: keys.get(exchange), tab: 'context' }),
+      go: () => changeView({ selected: keys.get(exchange), tab: 'context', soughtItem: seen }),
     }),
   );
   const threadsTitle =

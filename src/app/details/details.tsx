@@ -1,5 +1,5 @@
 import './details.css';
-import { lazy, type ReactNode } from 'react';
+import { lazy, type ReactNode, useEffect } from 'react';
 import { ContextTab } from '../context/context-tab.tsx';
 import { DiffTab } from '../diff/diff-tab.tsx';
 import type { CaptureId } from '../engine/held.ts';
@@ -15,7 +15,18 @@ import type { ExchangeFacts } from './queries.ts';
 
 const FixTab = lazy(async () => ({ default: (await import('../fix/fix-tab.tsx')).FixTab }));
 
+/** On arriving at an exchange that has a problem, Findings turns to that problem. */
+function useFindingOf({ key, findings }: ExchangeFacts): void {
+  useEffect(() => {
+    const { selected, finding } = useView.getState();
+    const worst = findings.find(({ severity }) => severity !== 'info');
+    if (!worst || selected !== key || findings.some((own) => own.key === finding)) return;
+    changeView({ finding: worst.key }, { replace: true });
+  }, [key, findings]);
+}
+
 function ExchangeTabs({ captureId, facts }: { captureId: CaptureId; facts: ExchangeFacts }): ReactNode {
+  useFindingOf(facts);
   const subject = { captureId, exchangeKey: facts.key };
   const context = (
     <>

@@ -54,7 +54,7 @@ const CHECKS: ReadonlyArray<{ rules: readonly RuleName[]; applies: Test; passed:
   },
   {
     rules: ['prefix-break', 'cache-miss', 'uncached-instructions'],
-    applies: isWholeFollowUp,
+    applies: (exchange, link) => isWholeFollowUp(exchange, link) && usageOf(exchange) !== null,
     passed: 'The client lost no cache reads',
   },
 ];

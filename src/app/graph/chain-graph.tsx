@@ -73,7 +73,9 @@ function Tree(props: TreeProps): ReactNode {
   useEffect(() => {
     if (cursorRow === undefined || cursorRow >= outline.rows || scrolledFor.current === arrival) return;
     scrolledFor.current = arrival;
-    virtualizer.scrollToIndex(cursorRow);
+    const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    const isFar = cursorRow < startIndex - 2 || cursorRow > endIndex + 2;
+    virtualizer.scrollToIndex(cursorRow, { align: isFar ? 'center' : 'auto' });
   }, [arrival, cursorRow, outline.rows, virtualizer]);
 
   function contentOf(row: GraphRow): ReactNode {

@@ -77,9 +77,7 @@ async function show(captureId: CaptureId, isWanted: () => boolean, view: Partial
   else void ask('release', captureId);
 }
 
-/** Resolves to whether the files are now on screen. A failure leaves the open capture as it was. */
-export async function openFiles(files: readonly InputFile[], options: OpenOptions = {}): Promise<boolean> {
-  const base = options.add ? useView.getState().captureId : null;
+async function readInto(base: CaptureId | null, files: readonly InputFile[], options: OpenOptions): Promise<boolean> {
   const add = base !== null;
   if (files.length === 0 || (!add && !(await mayLeave()))) return false;
   const job = nextJob();
@@ -99,6 +97,18 @@ export async function openFiles(files: readonly InputFile[], options: OpenOption
   const failure = await work(() => true);
   if (failure) throw Object.assign(new Error(failure.message), { name: failure.name });
   return true;
+}
+
+let lastAddition: Promise<unknown> = Promise.resolve();
+
+/** Resolves to whether the files are now on screen. A failure leaves the open capture as it was. */
+export function openFiles(files: readonly InputFile[], options: OpenOptions = {}): Promise<boolean> {
+  const base = options.add ? useView.getState().captureId : null;
+  if (base === null) return readInto(null, files, options);
+  // Two additions at once would start from the same capture, and the later would undo the earlier.
+  const addition = lastAddition.then(() => readInto(base, files, options));
+  lastAddition = Promise.allSettled([addition]);
+  return addition;
 }
 
 /** Opens a capture that the worker makes itself: `load` must have it held under the given ID. */

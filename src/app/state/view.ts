@@ -30,7 +30,7 @@ export interface View extends Choices {
   readonly search: string;
   /** The graph shows the corrected traffic. */
   readonly corrected: boolean;
-  /** The item, by its number in the pool, that Context should scroll to. */
+  /** The item, by its `seen` number, that Context should scroll to. */
   readonly soughtItem: number | null;
 }
 

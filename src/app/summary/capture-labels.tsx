@@ -41,7 +41,7 @@ function SkippedDialog(props: { captureId: CaptureId; count: number; onClose: ()
   return (
     <Dialog
       title={`${plural(props.count, 'entry', 'entries')} skipped`}
-      description="These looked like model calls and could not be read. Everything else is in the capture."
+      description="These parts could not be read. Everything else is in the capture."
       width={720}
       onClose={props.onClose}
     >

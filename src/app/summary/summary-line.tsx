@@ -39,7 +39,7 @@ function factsOf(summary: Summary): string[] {
 
 function Verdict({ overview }: { overview: Overview }): ReactNode {
   const { summary, worst, structureOnly, transcripts, skipped } = overview;
-  const sawEverything = structureOnly + transcripts + skipped === 0;
+  const sawEverything = structureOnly + transcripts + skipped + summary.estimated === 0;
   return (
     <strong className="row">
       <ToneIcon tone={summary.problems > 0 && worst ? worst : sawEverything ? 'ok' : 'info'} />

@@ -1,0 +1,177 @@
+import { expect, simulatedHar, test } from './inspector.ts';
+
+test('a pasted HAR leads from its finding to the break and to a payload for each strategy', async ({
+  inspector,
+  page,
+}) => {
+  await inspector.paste(await simulatedHar({ strategy: 'manual', turns: 3, mistakes: ['clock'] }));
+  await inspector.finding('Changing text breaks the cache').click();
+  await expect(inspector.row(1)).toHaveAttribute('aria-selected', 'true');
+  await expect(inspector.details).toContainText('The prefix breaks');
+
+  await inspector.tab('Diff');
+  await expect.poll(() => inspector.editorText()).toMatch(/Current time: .*Current time: /);
+
+  await inspector.tab('Fix');
+  const strategies = page.getByRole('radiogroup', { name: 'Strategy' });
+  await expect(strategies.getByRole('radio', { name: 'Manual replay' })).toBeChecked();
+  const expected = {
+    'Previous response': { previous_response_id: expect.stringMatching(/^resp_/) },
+    Conversation: { conversation: '{{conversation_1}}' },
+    'Manual replay': { store: false },
+  };
+  for (const [name, fields] of Object.entries(expected)) {
+    await strategies.getByRole('radio', { name }).click();
+    await expect(async () => {
+      await page.getByRole('button', { name: 'Copy payload' }).click();
+      const payload = JSON.parse(await inspector.clipboard());
+      expect(payload).toMatchObject(fields);
+      expect(payload.instructions).not.toContain('Current time');
+      expect(['previous_response_id', 'conversation'].filter((field) => payload[field] && !(field in fields))).toEqual(
+        [],
+      );
+    }).toPass();
+  }
+});
+
+test('the sample opens on its worst finding, with a tree item for each call', async ({ inspector }) => {
+  await inspector.openSample();
+  await expect(inspector.summary).toContainText('Simulated');
+  const calls = Number(/(\d+) calls/.exec(await inspector.summary.innerText())?.[1]);
+  await expect(inspector.rows).toHaveCount(calls);
+  await expect(inspector.finding('History sent twice')).toHaveAttribute('aria-expanded', 'true');
+  await expect(inspector.details.getByRole('button', { name: /^Repeats/ }).first()).toBeInViewport();
+
+  await inspector.findings.getByRole('button', { name: 'Later call' }).click();
+  await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a healthy capture says what was checked', async ({ inspector }) => {
+  await inspector.paste(await simulatedHar());
+  await expect(inspector.summary).toContainText('No problems found');
+  await expect(inspector.findings).toContainText('No history is sent twice');
+});
+
+test('the corrected graph has none of the repeats', async ({ inspector, page }) => {
+  await inspector.paste(await simulatedHar({ mistakes: ['replay-on-chain'] }));
+  await expect(inspector.row(2)).toContainText('History sent twice');
+  await page.getByRole('radio', { name: 'Corrected' }).click();
+  await expect(page.getByText('1 problem before, 0 after')).toBeVisible();
+  await expect(inspector.row(2)).not.toContainText('History sent twice');
+  await expect(inspector.row(1)).toHaveAttribute('aria-selected', 'true');
+});
+
+test('Diff takes any call, and Raw follows it with the whole body', async ({ inspector, page }) => {
+  await inspector.paste(await simulatedHar());
+  await inspector.row(3).click();
+  await inspector.tab('Diff');
+  await expect(inspector.details).toContainText('#3 only adds to the prompt of #2');
+  await page.getByRole('combobox', { name: 'Against' }).selectOption('Any call…');
+  await page.getByRole('spinbutton', { name: 'Number of the call' }).fill('1');
+  await expect(inspector.details).toContainText('#3 only adds to the prompt of #1');
+  await expect.poll(() => inspector.editorText()).toContain('── User');
+
+  await inspector.tab('Raw');
+  await expect.poll(() => inspector.editorText()).toContain('"model": "gpt-5.4"');
+  await page.getByRole('button', { name: 'Copy JSON' }).click();
+  await expect.poll(() => inspector.clipboard()).toContain('"previous_response_id": "resp_');
+});
+
+test('the address keeps the selection and the tab, through Back, Learn and a reload', async ({ inspector, page }) => {
+  const har = await simulatedHar();
+  await inspector.paste(har);
+  await inspector.row(2).click();
+  await inspector.row(3).click();
+  await page.goBack();
+  await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
+
+  await inspector.tab('Raw');
+  await page.getByRole('link', { name: 'Learn' }).click();
+  await expect(inspector.summary).toBeHidden();
+  await page.getByRole('link', { name: 'Inspect', exact: true }).click();
+  await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
+
+  await page.reload();
+  await inspector.paste(har);
+  await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByRole('tab', { name: 'Raw' })).toHaveAttribute('aria-selected', 'true');
+});
+
+test('the graph works by keyboard', async ({ inspector, page }) => {
+  await inspector.paste(await simulatedHar());
+  await expect(inspector.row(0)).toHaveAttribute('aria-selected', 'true');
+  const count = await inspector.rows.count();
+  await inspector.tree.focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowUp']) await page.keyboard.press(key);
+  await expect(inspector.details.getByRole('heading', { name: '#2' })).toBeVisible();
+  await page.keyboard.press('End');
+  await expect(inspector.row(count - 1)).toHaveAttribute('aria-selected', 'true');
+  await expect(inspector.tree).toHaveAttribute(
+    'aria-activedescendant',
+    (await inspector.row(count - 1).getAttribute('id')) ?? '',
+  );
+
+  await page.keyboard.press('ArrowLeft');
+  await expect(inspector.rows).toHaveText([/Thread 1/]);
+  await page.keyboard.press('ArrowRight');
+  await expect(inspector.rows).toHaveCount(count);
+});
+
+test('a bar of the cost leads to its item, and the user’s prices are used and remembered', async ({
+  inspector,
+  page,
+}) => {
+  const har = await simulatedHar({ model: 'our-own-model' });
+  await inspector.paste(har);
+  await expect(inspector.summary).toContainText('price unknown');
+  await inspector.row(3).click();
+  await inspector.tab('Cost');
+  await page.getByRole('list', { name: 'Dearest items' }).getByRole('button').first().click();
+  await expect(inspector.row(0)).toHaveAttribute('aria-selected', 'true');
+
+  await page.getByRole('button', { name: 'Prices…' }).click();
+  await page.getByRole('spinbutton', { name: 'Input price' }).fill('1000');
+  await page.getByRole('button', { name: 'Save prices' }).click();
+  await expect(page.getByRole('alert')).toContainText('need “input” and “output”');
+  await page.getByRole('spinbutton', { name: 'Output price' }).fill('1000');
+  await page.getByRole('button', { name: 'Save prices' }).click();
+  await expect(inspector.summary).toContainText(/\$\d\.\d\d spent/);
+
+  await page.reload();
+  await inspector.paste(har);
+  await expect(inspector.summary).toContainText(/\$\d\.\d\d spent/);
+});
+
+test('settings stored as version 1 are read', async ({ inspector, page }) => {
+  const stored = '{"state":{"theme":"dark","prices":{"m":{"input":1000000,"output":0}},"panes":null},"version":1}';
+  await page.evaluate((text) => localStorage.setItem('turnlens-settings', text), stored);
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Use the light theme' })).toBeVisible();
+  const response = {
+    id: 'resp_1',
+    object: 'response',
+    status: 'completed',
+    usage: { input_tokens: 7, output_tokens: 1 },
+  };
+  await inspector.paste(JSON.stringify({ request: { model: 'm', input: 'Hello' }, response }));
+  await expect(inspector.summary).toContainText('$7.00 spent');
+});
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ inspector, page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    await inspector.expectAccessible();
+    await inspector.openSample();
+    await inspector.finding('Changing text breaks the cache').click();
+    await expect(inspector.details).toContainText('The prefix breaks');
+    await inspector.expectAccessible();
+    await inspector.tab('Cost');
+    await inspector.tab('Diff');
+    await expect.poll(() => inspector.editorText()).toContain('Current time');
+    await inspector.expectAccessible();
+    await inspector.tab('Raw');
+    await expect.poll(() => inspector.editorText()).toContain('"model"');
+    await inspector.expectAccessible();
+  });
+}

@@ -1,0 +1,136 @@
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
+import { expect, simulatedHar, test } from './inspector.ts';
+
+const call = (id: string, input: unknown, parent?: string) =>
+  JSON.stringify({
+    request: { model: 'gpt-5', input, previous_response_id: parent },
+    response: { id, object: 'response', status: 'completed', output: [] },
+  });
+
+test('a paste or a drop works anywhere on the page', async ({ inspector, page }) => {
+  await page.getByRole('heading', { level: 1 }).click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), call('resp_1', 'Pasted question'));
+  await page.keyboard.press('ControlOrMeta+V');
+  await expect(inspector.rows).toHaveText([/Pasted question/]);
+
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'more.jsonl'));
+      return transfer;
+    },
+    call('resp_2', 'Dropped question', 'resp_1'),
+  );
+  await inspector.tree.dispatchEvent('dragover', { dataTransfer });
+  await page.getByText('Drop to add to this capture').dispatchEvent('drop', { dataTransfer });
+  await expect(inspector.rows).toHaveText([/Pasted question/, /Dropped question.*from call 0/]);
+});
+
+test('Add to capture builds a chain from pieces and keeps the selection', async ({ inspector, page }) => {
+  await inspector.paste(call('resp_1', 'First'));
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  await page.getByRole('textbox', { name: 'Paste capture' }).fill(call('resp_2', 'Second', 'resp_1'));
+  await page.getByRole('button', { name: 'Add to capture' }).click();
+  await expect(inspector.summary).toContainText(/2 calls.*1 thread/);
+  await expect(inspector.row(0)).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a failed open says why and leaves the capture, and skipped entries are listed', async ({ inspector, page }) => {
+  await inspector.open({
+    name: 'cut.jsonl',
+    text: `${call('resp_1', 'First')}\n${call('resp_2', 'Second').slice(0, 40)}`,
+  });
+  await page.getByRole('button', { name: '1 skipped' }).click();
+  await expect(page.getByRole('dialog')).toContainText('line 2');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: '1 skipped' })).toBeFocused();
+
+  await inspector.open({ name: 'empty.har', text: '{"log":{"entries":[]}}' });
+  await expect(page.getByRole('alert')).toContainText('No model call in empty.har');
+  await expect(inspector.rows).toHaveText([/First/]);
+});
+
+test('opening can be cancelled', async ({ inspector, page }) => {
+  // The open cannot end before the tokenizer arrives, so holding that back keeps it under way.
+  let letThrough = () => {};
+  const held = new Promise<void>((resolve) => {
+    letThrough = resolve;
+  });
+  await page.context().route(/o200k/, (route) => held.then(() => route.continue()));
+  await inspector.open({ name: 'unwanted.jsonl', text: call('resp_1', 'Unwanted') });
+  await expect(page.getByRole('progressbar', { name: 'Opening unwanted.jsonl' })).toBeVisible();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('progressbar')).toBeHidden();
+  letThrough();
+
+  await inspector.paste(call('resp_2', 'Wanted'));
+  await expect(inspector.rows).toHaveText([/“Wanted/]);
+});
+
+test('a gateway’s copy of a request is offered for Diff', async ({ inspector, page }) => {
+  await inspector.open(
+    { name: 'client.jsonl', text: call('resp_1', 'As the client sent it') },
+    { name: 'gateway.jsonl', text: call('resp_1', 'As the gateway sent it') },
+  );
+  await page.getByRole('button', { name: 'See what changed' }).click();
+  await expect.poll(() => inspector.editorText()).toMatch(/gateway sent.*client sent|client sent.*gateway sent/);
+});
+
+test('neither the page nor its workers reach another origin', async ({ inspector, page, baseURL }) => {
+  const reached: string[] = [];
+  const outside = createServer((request, response) => {
+    reached.push(request.url ?? '');
+    response.end();
+  });
+  await new Promise<void>((resolve) => outside.listen(0, '127.0.0.1', resolve));
+  const address = `http://127.0.0.1:${(outside.address() as AddressInfo).port}/`;
+  const requested: string[] = [];
+  page.context().on('request', (request) => requested.push(request.url()));
+
+  const markup = `<img src="${address}tag">`;
+  const content = [
+    { type: 'input_text', text: markup },
+    { type: 'input_image', image_url: `${address}image` },
+  ];
+  await inspector.open(
+    { name: 'a.jsonl', text: call('resp_1', [{ role: 'user', content }]) },
+    { name: 'b.har', text: await simulatedHar() },
+  );
+  await inspector.tree.getByText(markup).click();
+  await expect(inspector.details).toContainText(`${address}image`);
+  await inspector.tab('Raw');
+  await expect.poll(() => inspector.editorText()).toContain(`${address}image`);
+  await inspector.row(1).click();
+  await inspector.tab('Diff');
+  await expect.poll(() => page.workers().length).toBe(2);
+  expect(requested.length).toBeGreaterThan(0);
+  expect(
+    requested.filter((url) => !url.replace('blob:', '').startsWith(baseURL ?? '') && !url.startsWith('data:')),
+  ).toEqual([]);
+
+  // The policy holds even for code that tries. The browser logs each refusal, which here is no fault.
+  page.removeAllListeners('console');
+  const attempt = (url: string) =>
+    fetch(url, { mode: 'no-cors' }).then(
+      () => 'sent',
+      () => 'refused',
+    );
+  const outcomes = [
+    page.evaluate(attempt, address),
+    ...page.workers().map((worker) => worker.evaluate(attempt, address)),
+  ];
+  expect(await Promise.all(outcomes)).toEqual(['refused', 'refused', 'refused']);
+  expect(reached).toEqual([]);
+  outside.close();
+});
+
+test('the empty page loads under 200 KB of gzipped script', async ({ page }) => {
+  const bodies: Array<Promise<Buffer>> = [];
+  page.on('response', (response) => response.url().endsWith('.js') && bodies.push(response.body()));
+  await page.goto('./', { waitUntil: 'networkidle' });
+  const total = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  expect(total).toBeGreaterThan(0);
+  expect(total).toBeLessThan(200_000);
+});

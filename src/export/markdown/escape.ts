@@ -28,3 +28,10 @@ function escapeMark(mark: string): string {
 
 /** Text for the middle of one line: it makes no markup, link, mention or terminal escape there. */
 export const escapeMarkdown = (text: string): string => text.replace(/\s+/g, ' ').replace(ACTIVE_MARK, escapeMark);
+
+/** For our own sentences, in which backticks mark code. */
+export const ownProse = (text: string): string =>
+  text
+    .split('`')
+    .map((part, place) => (place % 2 ? part : escapeMarkdown(part)))
+    .join('`');

@@ -1,3 +1,4 @@
+import { checklistOf, VERDICT_NAMES } from '../../analysis/checklist.ts';
 import { labelOf } from '../../analysis/rows.ts';
 import { summarise } from '../../analysis/summary.ts';
 import type { Analysis, FindingGroup } from '../../analysis/types.ts';
@@ -8,7 +9,7 @@ import { excerpt, formatCount, formatDollars, formatDuration, formatPercent, plu
 import { explain } from '../../rules/table.ts';
 import { placeNotes } from '../place-notes.ts';
 import type { Note } from '../saved/schema.ts';
-import { escapeMarkdown } from './escape.ts';
+import { escapeMarkdown, ownProse } from './escape.ts';
 import { MARKS, mermaidOf } from './mermaid.ts';
 
 // The summary should fit in a ticket, and Mermaid draws no large graph.
@@ -76,6 +77,20 @@ function findingSection({ severity, findings, wastedTokens, wastedDollars }: Fin
   ];
 }
 
+function checklistTable(analysis: Analysis): string {
+  const { scope, steps } = checklistOf(analysis);
+  const retries = plural(scope.retries.length, 'retry', 'retries');
+  return [
+    '| Step | Answer | Evidence |',
+    '|---|---|---|',
+    `| 1. Narrow to one thread | Not narrowed | All ${plural(scope.calls, 'call')}, with ${retries}. |`,
+    ...steps.map(
+      ({ number, title, verdict, reason }) =>
+        `| ${number}. ${ownProse(title)} | ${verdict === 'failed' ? '✖ ' : ''}${VERDICT_NAMES[verdict]} | ${ownProse(reason)} |`,
+    ),
+  ].join('\n');
+}
+
 /** Each problem's first cases with the exchanges that explain them, then those with notes, then the start. */
 function exchangesToDraw({ groups, chain }: Analysis, noted: readonly number[]): Set<number> {
   const problems = groups.filter(({ severity }) => severity !== 'info');
@@ -121,6 +136,8 @@ export function markdownOf(analysis: Analysis, notes: readonly Note[]): string {
     notes.length > 0 && `## Notes\n\n${noteLines.join('\n')}`,
     groups.length > 0 && '## Findings',
     ...groups.flatMap(findingSection),
+    '## Checklist',
+    checklistTable(analysis),
     '## Chain graph',
     drawn.size < capture.exchanges.length &&
       `${drawn.size} of the ${formatCount(capture.exchanges.length)} calls are drawn, those around any problems first.`,

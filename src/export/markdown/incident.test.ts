@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { marked } from 'marked';
+import { expect, test } from 'vitest';
+import { analyse } from '../../analysis/analyse.ts';
+import { traffic, user } from '../../testing/builder.ts';
+import { EMPTY_REPORT, open } from '../../testing/exports.ts';
+import { Export } from '../export.ts';
+import { embeddedCapture } from '../html.ts';
+import { escapeMarkdown } from './escape.ts';
+
+const HOSTILE = [
+  '</script><img src=x onerror=alert(1)><!--',
+  '![a](https://evil.example/a) [b](javascript:c) www.evil.example',
+  '\n```\n# Owned\n| a | b |\n**b** _i_ ~~s~~ $x$ @all',
+  '"]\nclick e0 href "x"\n%%{init: {}}%% --> e9',
+  '\u001b[2J\u009b31m\u202eabc',
+];
+
+async function incident(text) {
+  const { capture } = await traffic((t) => {
+    const first = t.call({ model: text, input: [user(text)] });
+    t.call({ input: [user(text), ...first.output, user('More')], previous_response_id: first.id });
+    t.call({ previous_response_id: text, conversation: text }, { error: { message: `previous response ${text}` } });
+  }).analyse();
+  const analysis = await analyse({ ...capture, sources: [{ name: text, format: 'HAR' }] });
+  return new Export(analysis, { redact: false, notes: [{ on: 'exchange', subject: capture.exchanges[1].key, text }] });
+}
+
+const tagsOf = (markdown) => marked.parse(markdown).match(/<[^>]*>/g);
+const graphOf = (markdown) => /```mermaid\n(.*?)\n```/s.exec(markdown)[1];
+const withoutFigures = (text) => text.replace(/\d+/g, '');
+
+test.each(HOSTILE)('%j stays text in every report', async (text) => {
+  const [hostile, harmless] = [await incident(text), (await incident('two words')).markdown()];
+  expect(tagsOf(hostile.markdown())).toEqual(tagsOf(harmless));
+  expect(withoutFigures(graphOf(hostile.markdown()))).toBe(withoutFigures(graphOf(harmless)));
+  expect(hostile.markdown().replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]|@all/u);
+
+  const html = await (await hostile.file('html', () => EMPTY_REPORT)).text();
+  expect(html.match(/<[^>]*>/g)).toEqual(EMPTY_REPORT.match(/<[^>]*>/g));
+  const { notes } = await open(embeddedCapture(/json">(.*)<\/script/.exec(html)[1]));
+  expect(notes[0].text).toBe(text);
+});
+
+test('no run of Markdown’s marks makes markup', () => {
+  const marks = fc.constantFrom(...'\\`*_~[]()<>!&|#:/. a', 'http://a.b', 'www.a.b', 'a@b.c', '&lt;');
+  fc.assert(
+    fc.property(fc.string({ unit: marks }), (text) => {
+      expect(tagsOf(`a ${escapeMarkdown(text)}`)).toEqual(['<p>', '</p>']);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('the summary has the verdict, notes, findings, checklist and graph', async () => {
+  const markdown = (await incident('two words')).markdown();
+  expect(markdown).toMatch(/^# Incident summary: two words\n\n\*\*3 problems · about \d+ tokens/);
+  expect(markdown).toContain('- **`#1`:** two words');
+  expect(markdown).toContain('### ✖ History sent twice');
+  expect(markdown).toMatch(/\| 4\. .* \| ✖ Failed \|/);
+  expect(markdown).toContain('cache reads unknown');
+  expect(graphOf(markdown)).toContain('e0 -->|previous response| e1');
+  expect(graphOf(markdown)).toMatch(/e2\("#35;2 · rejected<br\/>✖ Two sources of state.*"\):::error/);
+});
+
+test('a long capture is drawn around its problem, at a bounded length', async () => {
+  const analysis = await traffic((t) => {
+    let { id } = t.call({ input: 'Start' });
+    for (let turn = 1; turn < 500; turn++) ({ id } = t.call({ input: `Turn ${turn}`, previous_response_id: id }));
+    t.call({ input: 'Both', previous_response_id: id, conversation: 'conv_1' });
+  }).analyse();
+  const markdown = new Export(analysis).markdown();
+  expect(markdown).toContain('30 of the 501 calls are drawn');
+  expect(graphOf(markdown)).toContain('e27 -.->|471 calls not drawn| e499');
+  expect(graphOf(markdown)).toContain('e499 -->|previous response| e500');
+  expect(markdown.length).toBeLessThan(10_000);
+});

@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { reportOf } from '../../analysis/report.ts';
+import { check, fix } from '../../index.ts';
+import { assistant, labelOfFinding, prose, tool, traffic, user } from '../../testing/builder.ts';
+import { exportedTexts, open, save } from '../../testing/exports.ts';
+import { idsOf, jsonl, pair } from '../../testing/files.ts';
+import { Export } from '../export.ts';
+import { openCapture } from '../open.ts';
+import { ListTable, readLists, Table } from './tables.ts';
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}.turnlens`, import.meta.url), 'utf8');
+const [PLAIN, REDACTED] = [fixture('v1-plain'), fixture('v1-redacted')];
+
+function changed(text, change) {
+  const document = JSON.parse(text);
+  change(document);
+  return JSON.stringify(document);
+}
+
+describe('version 1', () => {
+  test.each([
+    ['plain', PLAIN, '“Where is my order?”'],
+    ['redacted', REDACTED, '“~'],
+  ])('still opens when %s', async (_, text, quotation) => {
+    const { analysis, notes } = await open(text);
+    expect(analysis.chain.links.map(({ parent }) => parent)).toEqual([null, 0, 1]);
+    expect(analysis.findings.filter(({ severity }) => severity === 'error').map(labelOfFinding)).toEqual([
+      'error repeated-history/chain@1',
+      'error mixed-state@2',
+    ]);
+    expect(reportOf(analysis).findings[0].message).toContain(quotation);
+    expect(notes).toEqual([{ on: 'exchange', subject: analysis.capture.exchanges[1].key, text: 'After the deploy.' }]);
+  });
+
+  test('opens in the library, and after an editor has saved it again', async () => {
+    const edited = `\ufeff${JSON.stringify(JSON.parse(REDACTED), null, 2).replaceAll('\n', '\r\n')}`;
+    expect(await check(edited)).toEqual(await check(REDACTED));
+    expect((await fix(PLAIN, { strategy: 'manual' })).steps).not.toEqual([]);
+  });
+});
+
+test('a newer version is refused by name', async () => {
+  const newer = JSON.stringify({ format: 'turnlens-capture', version: 2, somethingElse: [] });
+  await expect(open(newer)).rejects.toMatchObject({
+    name: 'UnreadableInput',
+    message: expect.stringContaining('saved capture of version 2, and this Turnlens reads up to version 1'),
+  });
+});
+
+test.each([
+  ['cut off', PLAIN.slice(0, 900)],
+  ['“exchanges.1.api”', changed(PLAIN, ({ exchanges }) => delete exchanges[1].api)],
+  ['of “items”', changed(PLAIN, ({ items }) => items.pop())],
+  ['one key', changed(PLAIN, ({ exchanges }) => exchanges.push(exchanges[0]))],
+  ['the limit of', changed(PLAIN, ({ lists }) => lists.push({ from: 0, keep: 2e8, add: [] }))],
+  ['before its parent', changed(REDACTED, ({ diagnosis }) => Object.assign(diagnosis.links[0], { parent: 2 }))],
+  ['row 9 of “exchanges”', changed(REDACTED, ({ diagnosis }) => Object.assign(diagnosis.findings[0], { exchange: 9 }))],
+  ['every exchange', changed(REDACTED, ({ diagnosis }) => diagnosis.bills.pop())],
+])('a damaged file is refused with “%s”', async (cause, text) => {
+  await expect(open(text)).rejects.toMatchObject({ name: 'UnreadableInput', message: expect.stringContaining(cause) });
+});
+
+test('a saved capture merges with other files, and a redacted one does not', async () => {
+  const more = jsonl([pair(1)]);
+  const { analysis, notes } = await open(PLAIN, more, PLAIN.replace('After the deploy.', 'Rolled back.'));
+  expect(idsOf(analysis.capture)).toHaveLength(4);
+  expect(notes.map(({ text }) => text)).toEqual(['After the deploy.\n\nRolled back.']);
+
+  await expect(open(REDACTED, more)).rejects.toThrow('Open it on its own');
+  await expect(open(REDACTED, REDACTED)).rejects.toThrow('Open it on its own');
+  const base = (await open(REDACTED)).analysis.capture;
+  await expect(openCapture([{ name: 'more', content: more }], { base })).rejects.toThrow('Open it on its own');
+});
+
+test('every field comes back as it was, in its order', async () => {
+  const odd = JSON.parse('{"z":"\\ud800 \\u2028","__proto__":{"a":1},"constructor":null,"a":[1.5,{}]}');
+  const analysis = await traffic((t) => {
+    t.call({ ...odd, input: [{ ...user('Hi'), ...odd }], conversation: t.conversation([user('Earlier')]) });
+  }).analyse();
+  const { analysis: saved } = await open(await save(analysis, { redact: false }));
+  const withValues = (_, value) => (value?.blocks ? value.value : value);
+  const [was, now] = [analysis, saved].map(({ capture }) =>
+    JSON.parse(JSON.stringify({ ...capture, pool: 0 }, withValues)),
+  );
+  expect(now).toEqual(was);
+  expect(JSON.stringify(now.exchanges[0].request.fields)).toBe(JSON.stringify(was.exchanges[0].request.fields));
+});
+
+describe('size', () => {
+  const replayed = (turns) =>
+    traffic((t) => {
+      const history = [];
+      const text = { format: { type: 'json_schema', schema: { description: 'the one schema' } } };
+      for (let turn = 0; turn < turns; turn++) {
+        history.push(user(`Question ${turn}.`));
+        t.call({ instructions: prose(50, 'parcels'), tools: [tool('find_order')], text, input: [...history] });
+        history.push(assistant(`Answer number ${turn}.`));
+      }
+    }).analyse();
+
+  test('each distinct item and field is written once', async () => {
+    const { capture } = await exportedTexts(await replayed(5), { redact: false });
+    for (const text of ['Question 0.', 'parcels, case 0', 'find_order', 'the one schema']) {
+      expect(capture.split(text)).toHaveLength(2);
+    }
+  });
+
+  test.each([true, false])('a replayed history takes linear space (redacted: %s)', async (redact) => {
+    const sizeOf = async (turns) => new Export(await replayed(turns), { redact }).json().size;
+    expect((await sizeOf(400)) / (await sizeOf(100))).toBeLessThan(4.1);
+  });
+});
+
+test('any lists of items come back from their edits', () => {
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.constantFrom('a', 'b', 'c'))), (lists) => {
+      const items = new Table();
+      const table = new ListTable(items);
+      const rows = lists.map((list) => table.indexOf(list));
+      const read = readLists(table.rows, items.rows);
+      expect(rows.map((row) => read[row])).toEqual(lists);
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { scrubHeaders, scrubJson, scrubUrl } from './credentials.ts';
+
+const SECRET = 'Zq7h2Lp9Xw4Rt6Vb8Nm3Kc5J';
+
+const scrubbers = {
+  url: (url) => scrubUrl(url),
+  headers: (headers) => scrubHeaders(headers),
+  body: (body) => scrubJson(body),
+};
+
+test.each([
+  ['url', `https://user:${SECRET}@llm.example/v1/responses`],
+  ['url', `https://llm.example/v1/responses?api-version=1&subscription-key=${SECRET}`],
+  ['url', `https://llm.example/v1/responses?accessToken=${SECRET}`],
+  ['url', `https://llm.example/v1/responses#access_token=${SECRET}`],
+  ['headers', { 'x-api-key-backup': SECRET }],
+  ['headers', { 'x-gateway-config': `{"provider":"openai","api_key":"${SECRET}"}` }],
+  ['headers', { 'sec-websocket-protocol': `realtime, openai-insecure-api-key.${SECRET}` }],
+  ['body', { type: 'mcp', server_url: `https://mcp.example/api/s/${SECRET}/mcp` }],
+  ['body', { type: 'mcp', server_url: `https://mcp.example/mcp?profile=${SECRET}` }],
+  ['body', { type: 'mcp', headers: { 'X-Shop': SECRET } }],
+  ['body', { type: 'mcp', headers: [{ name: 'X-Shop', value: SECRET }] }],
+  ['body', { mcp_servers: [{ url: `https://mcp.example/${SECRET}/sse`, authorization_token: SECRET }] }],
+  ['body', { type: 'input_file', file_url: `https://files.example/a.pdf?X-Amz-Signature=${SECRET}` }],
+  ['body', { extra_body: { openai_api_key: SECRET, refreshToken: SECRET } }],
+])('removes the credential from the %s %j, and then leaves it alone', (kind, value) => {
+  const scrubbed = scrubbers[kind](value);
+  expect(JSON.stringify(scrubbed)).not.toContain(SECRET);
+  expect(scrubbers[kind](scrubbed)).toEqual(scrubbed);
+});
+
+test.each([
+  { type: 'mcp', server_url: 'https://long-name-of-server-2.example/documentation-search-tools/mcp' },
+  { properties: { headers: { type: 'object' }, api_key: { type: 'string' } } },
+  { image_url: 'https://files.example/a.png?width=20', prompt_cache_key: 'thread-1', max_tokens: 5 },
+  { headers: ['Name', 'Price'] },
+])('keeps %j', (body) => expect(scrubJson(body)).toEqual(body));

@@ -28,7 +28,7 @@ function withoutWords(analysis) {
     ),
     checklist: checklistOf(analysis),
     total,
-    dearest: dearestItems.map(({ label: _, ...item }) => item),
+    dearest: dearestItems.map(({ label: _, seen: __, ...item }) => item),
   };
 }
 

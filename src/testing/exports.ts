@@ -44,5 +44,8 @@ export const OWN_HARS = [
 export const OUTSIDE_HARS = ['cases', 'traffic'].flatMap((name) => {
   const folder = `../../../shared/${name}/`;
   const files = existsSync(new URL(folder, import.meta.url)) ? readdirSync(new URL(folder, import.meta.url)) : [];
-  return files.filter((file) => file.endsWith('.har')).map((file) => [`${name}/${file}`, fileAt(folder + file)]);
+  // Some hold only edits of a conversation, and no model call.
+  return files
+    .filter((file) => file.endsWith('.har') && !/conversations-\w+-items/.test(file))
+    .map((file) => [`${name}/${file}`, fileAt(folder + file)]);
 });

@@ -1,4 +1,5 @@
-import { checklistOf, VERDICT_NAMES } from '../../analysis/checklist.ts';
+import { checklistOf } from '../../analysis/checklist.ts';
+import { VERDICT_NAMES } from '../../analysis/checklist-verdicts.ts';
 import { labelOf } from '../../analysis/rows.ts';
 import { summarise } from '../../analysis/summary.ts';
 import type { Analysis, FindingGroup } from '../../analysis/types.ts';

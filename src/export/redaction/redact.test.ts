@@ -37,7 +37,7 @@ function plantInHar(text, all) {
       side.headers = [...headers, { name: MARKER, value: MARKER }];
     }
     for (const body of [request.postData, response.content]) if (body && !body.encoding) body.text = inBody(body.text);
-    for (const frame of frames) frame.data = inBody(frame.data);
+    for (const frame of frames) frame.data = JSON.stringify(plant(JSON.parse(frame.data), false));
   }
   return JSON.stringify(har);
 }

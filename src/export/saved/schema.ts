@@ -86,6 +86,7 @@ const ConversationEdit = v.object({
   action: v.picklist(['create', 'add', 'remove', 'list']),
   items: index,
   itemId: maybeText,
+  source: v.optional(index),
   afterExchanges: index,
 });
 

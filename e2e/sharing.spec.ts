@@ -1,0 +1,218 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { mergeTests, type Page } from '@playwright/test';
+import { harOf } from '../src/simulator/har.ts';
+import { prose, traffic, user } from '../src/testing/builder.ts';
+import { test as withCommands } from './commands.ts';
+import { expect, Inspector, test as withInspector } from './inspector.ts';
+
+const test = mergeTests(withInspector, withCommands);
+
+const PROMPT = 'Private </script><img src=x onerror="document.title=1">';
+const KEY = 'Zq7h2Lp9Xw4Rt6Vb8Nm3Kc5J';
+const HAR = harOf(
+  traffic((t) => {
+    const record = { requestHeaders: { authorization: KEY } };
+    const instructions = (time: string) => `It is ${time}.\n${prose(1500)}`;
+    const first = t.call({ instructions: instructions('09:00:00'), input: PROMPT }, { record });
+    const input = [user(PROMPT), ...first.output, user('And then?')];
+    t.call({ instructions: instructions('09:00:10'), input, previous_response_id: first.id }, { record });
+  }).records,
+);
+
+async function openWithNote(inspector: Inspector, text = 'After the deploy') {
+  await inspector.open({ name: 'shop.har', text: HAR });
+  await inspector.details.getByRole('button', { name: 'Add note' }).click();
+  await inspector.page.getByRole('textbox', { name: 'Note on this exchange' }).fill(text);
+  await inspector.page.getByRole('button', { name: 'Done' }).click();
+}
+
+async function share(page: Page, format: string) {
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByRole('radio', { name: format }).click();
+  return page.getByRole('dialog', { name: 'Share' });
+}
+
+async function download(page: Page) {
+  const started = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Download' }).click();
+  const file = await started;
+  const path = test.info().outputPath(`${Date.now()}-${file.suggestedFilename()}`);
+  await file.saveAs(path);
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+  return path;
+}
+
+async function keep(page: Page) {
+  await page.getByRole('button', { name: 'Keep', exact: true }).click();
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  await page.keyboard.press('Escape');
+}
+
+const noteOn = (inspector: Inspector, row: number) => inspector.row(row).getByRole('img', { name: /^Note/ });
+
+test('sharing redacts by default, and the file is what the preview showed', async ({ inspector, page }) => {
+  await openWithNote(inspector);
+  const dialog = await share(page, 'Saved capture');
+  await expect(dialog.getByRole('list', { name: 'Notes that leave' })).toHaveText('#1 After the deploy');
+  await expect.poll(() => inspector.editorText()).toMatch(/~\w{8}/);
+  const [standIn] = (await inspector.editorText()).match(/~\w{8}/) ?? [];
+  await inspector.expectAccessible();
+  const path = await download(page);
+  const text = gunzipSync(readFileSync(path)).toString();
+  expect(text).toContain(standIn);
+  expect(text).not.toMatch(/Private|shop\.har/);
+
+  await page.getByRole('button', { name: 'Close capture' }).click();
+  await page.getByLabel('Open capture').setInputFiles(path);
+  await expect(inspector.finding('History sent twice')).toBeVisible();
+  await expect(inspector.summary).toContainText('Redacted');
+  await expect(noteOn(inspector, 1)).toHaveAccessibleName('Note: After the deploy');
+  await inspector.tab('Fix');
+  await expect(inspector.details).toContainText('only the structure');
+});
+
+test('Markdown can be copied, with or without the notes', async ({ inspector, page }) => {
+  await openWithNote(inspector);
+  await share(page, 'Markdown');
+  await page.getByRole('button', { name: 'Copy Markdown' }).click();
+  await expect.poll(() => inspector.clipboard()).toMatch(/After the deploy[\s\S]*```mermaid/);
+  await page.getByRole('switch', { name: 'Include 1 note' }).click();
+  await page.getByRole('button', { name: 'Copy Markdown' }).click();
+  await expect.poll(() => inspector.clipboard()).not.toContain('After the deploy');
+});
+
+test('the HTML report opens from file:// with its diff, and can be shared on', async ({ inspector, page, context }) => {
+  await openWithNote(inspector, PROMPT);
+  await share(page, 'HTML report');
+  await page.getByRole('switch', { name: 'Redact' }).click();
+  await expect(page.getByText('leave as they are')).toBeVisible();
+  const path = await download(page);
+
+  await context.setOffline(true);
+  await page.goto(pathToFileURL(path).href);
+  await expect(inspector.row(0)).toContainText(PROMPT);
+  await expect(noteOn(inspector, 1)).toHaveAccessibleName(`Note: ${PROMPT}`);
+  await expect(page).toHaveTitle('shop.har · Turnlens');
+  await inspector.tab('Diff');
+  await expect(page.locator('.char-insert').first()).toBeAttached();
+  await expect.poll(() => inspector.editorText()).toContain('It is 09:00:10');
+
+  await share(page, 'HTML report');
+  const onward = await download(page);
+  const html = readFileSync(onward, 'utf8');
+  const embedded = html.match(/(?<=id="embedded-capture" type="application\/json">")[\w+/=]+/g) ?? [];
+  expect(embedded.map((text) => gunzipSync(Buffer.from(text, 'base64')).includes('And then?'))).toEqual([false]);
+  expect(html).not.toContain('shop.har');
+  await page.goto(pathToFileURL(onward).href);
+  await expect(inspector.summary).toContainText('Redacted');
+  await expect(inspector.finding('History sent twice')).toBeVisible();
+});
+
+test('a kept capture survives a reload with its notes, holds no credential, and can be deleted', async ({
+  inspector,
+  page,
+}) => {
+  await openWithNote(inspector);
+  await keep(page);
+  await inspector.findings.getByRole('button', { name: 'Add note' }).click();
+  await page.getByRole('textbox', { name: 'Note on this finding' }).fill(`Used sk-${KEY}`);
+  await inspector.expectAccessible();
+  await page.keyboard.press('Control+Enter');
+
+  const stored = () =>
+    page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+      const stores = (await result(indexedDB.open('turnlens'))).transaction(['captures', 'files']);
+      const [captures, files] = await Promise.all(
+        ['captures', 'files'].map((name) => result(stores.objectStore(name).getAll())),
+      );
+      const unpack = (file) => new Response(file.stream().pipeThrough(new DecompressionStream('gzip'))).text();
+      return JSON.stringify([...captures, ...(await Promise.all(files.map(unpack)))]);
+    });
+  await expect.poll(stored).toMatch(/Used \[credential.*And then\?/);
+  expect(await stored()).not.toContain(KEY);
+
+  await page.reload();
+  await expect(noteOn(inspector, 1)).toBeVisible();
+  await page.getByRole('button', { name: '2 notes' }).click();
+  await expect(page.getByRole('dialog', { name: 'Notes' })).toContainText('History sent twice Used');
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('button', { name: 'Close capture' }).click();
+  await page.getByRole('button', { name: /^shop\.har 2 calls · 2 notes/ }).click();
+  await page.getByRole('button', { name: 'Close capture' }).click();
+  await inspector.expectAccessible();
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.getByRole('button', { name: 'Delete shop.har' }).click();
+  await expect.poll(stored).toBe('[]');
+  await expect(page.getByText('Kept in this browser')).toBeHidden();
+});
+
+test('leaving with unsaved notes asks first, also once the kept copy is deleted', async ({ inspector, page }) => {
+  const asked: string[] = [];
+  page.on('dialog', (dialog) => {
+    asked.push(dialog.type());
+    void dialog.dismiss();
+  });
+  await openWithNote(inspector);
+  await page.getByRole('button', { name: 'Close capture' }).click();
+  await keep(page);
+  await page.getByRole('button', { name: 'Kept' }).click();
+  await page.getByRole('button', { name: 'Delete kept copy' }).click();
+  await expect(page.getByRole('button', { name: 'Keep', exact: true })).toBeVisible();
+  await page.evaluate(() => location.reload());
+  await expect.poll(() => asked).toEqual(['confirm', 'beforeunload']);
+  await expect(noteOn(inspector, 1)).toBeVisible();
+});
+
+test('a full store gives a message and loses nothing', async ({ inspector, page, context }) => {
+  const browser = await context.newCDPSession(page);
+  const { origin } = new URL(page.url());
+  await browser.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  await openWithNote(inspector);
+  await page.getByRole('button', { name: 'Keep', exact: true }).click();
+  await expect(page.getByRole('alert')).toContainText('storage is full');
+  await expect(noteOn(inspector, 1)).toBeVisible();
+});
+
+test('a blocked store gives a message and loses nothing', async ({ inspector, page }) => {
+  await page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException('Access is denied.', 'SecurityError');
+    };
+    for (const name of ['indexedDB', 'sessionStorage']) Object.defineProperty(window, name, { get });
+  });
+  await page.reload();
+  await openWithNote(inspector);
+  await page.getByRole('button', { name: 'Keep', exact: true }).click();
+  await expect(page.getByRole('alert')).toContainText('does not let the page store anything');
+  await expect(noteOn(inspector, 1)).toBeVisible();
+});
+
+test('turnlens export writes each format, redacted unless told otherwise', async ({ commands, page }) => {
+  const inFolder = (name: string) => `${commands.folder}/${name}`;
+  const run = (...args: string[]) => commands.run(['turnlens', ...args]);
+  writeFileSync(inFolder('shop.har'), HAR);
+
+  expect((await run('export', 'shop.har', '--out', 'shared')).stderr).toMatch(/^Wrote 2 calls to shared .*, redacted/);
+  expect(gunzipSync(readFileSync(inFolder('shared'))).toString()).not.toContain('Private');
+  expect((await run('export', 'shared', '--format', 'markdown', '--out', '-')).stdout).toContain('History sent twice');
+
+  await run('export', 'shop.har', '--out', 'whole', '--no-redact');
+  expect(await run('check', 'whole', '--json')).toEqual(await run('check', 'shop.har', '--json'));
+
+  await run('export', 'shop.har', '--out', 'report.html');
+  await page.goto(pathToFileURL(inFolder('report.html')).href);
+  await expect(new Inspector(page).finding('History sent twice')).toBeVisible();
+});
+
+test('turnlens export refuses to write over its input, or where it cannot', async ({ commands }) => {
+  writeFileSync(`${commands.folder}/shop.har`, HAR);
+  const exportTo = (out: string) => commands.run(['turnlens', 'export', 'shop.har', '--out', out]);
+  expect(await exportTo('./shop.har')).toMatchObject({ code: 2, stderr: expect.stringContaining('is being read') });
+  expect(await exportTo('no/where')).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot write') });
+  expect(readFileSync(`${commands.folder}/shop.har`, 'utf8')).toBe(HAR);
+});

@@ -65,10 +65,10 @@ test('Diff takes any call, and Raw follows it with the whole body', async ({ ins
   await inspector.paste(await simulatedHar());
   await inspector.row(3).click();
   await inspector.tab('Diff');
-  await expect(inspector.details).toContainText('#3 only adds to the prompt of #2');
+  await expect(inspector.details).toContainText('#3 keeps the prompt of #2');
   await page.getByRole('combobox', { name: 'Against' }).selectOption('Any call…');
   await page.getByRole('spinbutton', { name: 'Number of the call' }).fill('1');
-  await expect(inspector.details).toContainText('#3 only adds to the prompt of #1');
+  await expect(inspector.details).toContainText('#3 keeps the prompt of #1');
   await expect.poll(() => inspector.editorText()).toContain('── User');
 
   await inspector.tab('Raw');

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { totalOf } from '../../cache/bill.ts';
 import { formatCount, formatDollars, plural } from '../../model/wording.ts';
 import { ToneIcon } from '../ui/badge.tsx';
+import { markEstimate } from '../ui/estimate.ts';
 import type { CacheFacts } from './cache-facts.ts';
 
 const UNKNOWN = 'unknown';
@@ -12,7 +13,7 @@ function costOf({ bill }: CacheFacts): [value: string, remark: string] {
   if (bill.basis === 'none') return ['–', ''];
   if (!bill.dollars) return [UNKNOWN, 'no price listed'];
   const dollars = formatDollars(totalOf(bill.dollars));
-  return bill.basis === 'expected' ? [`~${dollars}`, 'input only'] : [dollars, 'at list price'];
+  return bill.basis === 'expected' ? [markEstimate(dollars), 'input only'] : [dollars, 'at list price'];
 }
 
 function figuresOf(facts: CacheFacts): Array<[name: string, value: string, remark: string]> {

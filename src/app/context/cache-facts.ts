@@ -1,6 +1,8 @@
+import { findingsAt } from '../../analysis/groups.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import type { Bill, CacheMiss, Outlook } from '../../cache/types.ts';
 import { type CacheDiagnostics, type Exchange, type Usage, usageOf } from '../../model/exchange.ts';
+import type { Finding } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { formatCount, plural } from '../../model/wording.ts';
 import type { Tone } from '../ui/badge.tsx';
@@ -30,7 +32,7 @@ const MISS_REASONS: Record<Exclude<CacheMiss['cause'], 'unexplained'>, string> =
 const TOLERANCE = 0.1;
 
 /** Whose doing it is that fewer tokens were read than could have been. */
-export function gapOf(exchange: Exchange, outlook: Outlook): CacheFacts['gap'] {
+function gapOf(exchange: Exchange, outlook: Outlook, findings: readonly Finding[]): CacheFacts['gap'] {
   const { expected, family, miss, lostToBreak } = outlook;
   const read = usageOf(exchange)?.cached ?? null;
   const about = (tokens: number): string => `about ${plural(tokens, 'token')}`;
@@ -48,6 +50,13 @@ export function gapOf(exchange: Exchange, outlook: Outlook): CacheFacts['gap'] {
     return miss.cause === 'expired'
       ? info(`Down to timing: ${text}`)
       : { tone: 'warning', text: `The client’s doing: ${text}` };
+  }
+  const trailing = findings.find(({ rule }) => rule === 'uncached-instructions')?.wastedTokens;
+  if (trailing) {
+    return {
+      tone: 'warning',
+      text: `The client’s doing: this model never caches instructions, which cost ${about(trailing)}.`,
+    };
   }
   if (read === null) return info('No cache reads were reported, so the expected figure cannot be checked.');
   const slack = Math.max(family.stepTokens, expected.cached * TOLERANCE);
@@ -74,7 +83,7 @@ export function cacheFactsOf(analysis: Analysis, index: number): CacheFacts {
     expected: exchange.fidelity === 'structure' || !exchange.request ? null : outlook.expected,
     bestEffort: outlook.family.caching === 'prefix',
     bill: at(analysis.bills, index),
-    gap: gapOf(exchange, outlook),
+    gap: gapOf(exchange, outlook, findingsAt(analysis.findings, index)),
     family: outlook.family.name,
     assumptions: outlook.assumptions,
     diagnostics: exchange.response?.diagnostics ?? null,

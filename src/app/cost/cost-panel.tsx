@@ -9,6 +9,7 @@ import type { CaptureId } from '../engine/held.ts';
 import { useEngine } from '../engine/use-engine.ts';
 import { changeView } from '../state/address.ts';
 import { Button } from '../ui/button.tsx';
+import { markEstimate } from '../ui/estimate.ts';
 import { Answered } from '../ui/notice.tsx';
 import { PricesDialog } from './prices-dialog.tsx';
 import type { CostView } from './queries.ts';
@@ -65,6 +66,8 @@ function Bars({ title, bars }: { title: string; bars: readonly Bar[] }): ReactNo
 const amountOf = (dollars: number | null, tokens: number): string =>
   dollars === null ? `${formatCompact(tokens)} tokens` : formatDollars(dollars);
 
+const amountOfShare = ({ dollars, tokens }: Share): string => amountOf(dollars && totalOf(dollars), totalOf(tokens));
+
 function Total({ total, summary }: { total: Share; summary: Summary }): ReactNode {
   const { tokens, dollars } = total;
   const { unpriced, estimated } = summary;
@@ -97,14 +100,14 @@ function Total({ total, summary }: { total: Share; summary: Summary }): ReactNod
 
 function Breakdown({ view }: { view: CostView }): ReactNode {
   const { total, byModel, byThread, dearestItems, keys, threads } = view;
-  const barOf = ({ label, exchange, exchanges, tokens, dollars }: Share): Bar => ({
-    id: String(exchange),
-    label,
-    detail: plural(exchanges, 'call'),
-    amount: amountOf(dollars && totalOf(dollars), totalOf(tokens)),
+  const barOf = (share: Share): Bar => ({
+    id: String(share.exchange),
+    label: share.label,
+    detail: plural(share.exchanges, 'call'),
+    amount: amountOfShare(share),
     // Tokens and dollars cannot share a scale, so what has no price has no bar beside what has.
-    parts: total.dollars ? (dollars ?? {}) : tokens,
-    go: () => changeView({ selected: keys.get(exchange), soughtItem: null }),
+    parts: total.dollars ? (share.dollars ?? {}) : share.tokens,
+    go: () => changeView({ selected: keys.get(share.exchange), soughtItem: null }),
   });
   const items = dearestItems.map(
     ({ seen, label, kind, exchange, tokens, timesBilled, dollars }): Bar => ({
@@ -139,9 +142,8 @@ export function CostPanel({ captureId }: { captureId: CaptureId }): ReactNode {
               <div>
                 <h2 className="eyebrow">Where the money went</h2>
                 <strong className="numeric">
-                  {overview?.summary.estimated ? '~' : ''}
                   {totalOf(view.total.tokens) > 0
-                    ? amountOf(view.total.dollars && totalOf(view.total.dollars), totalOf(view.total.tokens))
+                    ? markEstimate(amountOfShare(view.total), Boolean(overview?.summary.estimated))
                     : 'No known usage'}
                 </strong>
               </div>

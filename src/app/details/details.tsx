@@ -15,6 +15,12 @@ import type { ExchangeFacts } from './queries.ts';
 
 const FixTab = lazy(async () => ({ default: (await import('../fix/fix-tab.tsx')).FixTab }));
 
+interface DetailsProps {
+  captureId: CaptureId;
+  /** Drawn at the end of the tab bar. */
+  actions: ReactNode;
+}
+
 /** On arriving at an exchange that has a problem, Findings turns to that problem. */
 function useFindingOf({ key, findings }: ExchangeFacts): void {
   useEffect(() => {
@@ -25,7 +31,7 @@ function useFindingOf({ key, findings }: ExchangeFacts): void {
   }, [key, findings]);
 }
 
-function ExchangeTabs({ captureId, facts }: { captureId: CaptureId; facts: ExchangeFacts }): ReactNode {
+function ExchangeTabs({ captureId, actions, facts }: DetailsProps & { facts: ExchangeFacts }): ReactNode {
   useFindingOf(facts);
   const subject = { captureId, exchangeKey: facts.key };
   const context = (
@@ -43,6 +49,7 @@ function ExchangeTabs({ captureId, facts }: { captureId: CaptureId; facts: Excha
       after={
         <div className="row push">
           <NoteControl key={facts.key} captureId={captureId} on="exchange" subjectKey={facts.key} />
+          {actions}
         </div>
       }
       below={<ExchangeHead facts={facts} />}
@@ -56,14 +63,14 @@ function ExchangeTabs({ captureId, facts }: { captureId: CaptureId; facts: Excha
   );
 }
 
-export function Details({ captureId }: { captureId: CaptureId }): ReactNode {
+export function Details({ captureId, actions }: DetailsProps): ReactNode {
   const selected = useView((view) => view.selected);
   return (
     <section className="fill" aria-label="Details">
       <Answered query={useEngine('exchangeFacts', [captureId, selected ?? ''])}>
         {(facts) =>
           facts ? (
-            <ExchangeTabs captureId={captureId} facts={facts} />
+            <ExchangeTabs captureId={captureId} actions={actions} facts={facts} />
           ) : (
             <Placeholder title="No call is selected">Choose one in the graph to see what the model saw.</Placeholder>
           )

@@ -18,7 +18,7 @@ export function ExchangeHead({ facts }: { facts: ExchangeFacts }): ReactNode {
     <ul className="exchange-facts">
       {model && <li>{excerpt(model, 48)}</li>}
       <li>
-        {SOURCES_OF_HISTORY[strategy]}
+        {facts.hasRequest ? SOURCES_OF_HISTORY[strategy] : 'Request not captured'}
         {parent && (
           <>
             {', after '}

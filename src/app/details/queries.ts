@@ -1,5 +1,4 @@
 import { findTwins } from '../../analysis/merge.ts';
-import { labelOf } from '../../analysis/rows.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import type { Link } from '../../chain/types.ts';
 import type { Exchange } from '../../model/exchange.ts';
@@ -12,9 +11,9 @@ import { groupKeyOf } from '../findings/group-key.ts';
 
 export interface ExchangeFacts
   extends Reference,
-    Pick<Exchange, 'model' | 'outcome' | 'status' | 'startedAt' | 'endedAt' | 'notes' | 'fidelity'> {
-  readonly label: string;
+    Pick<Exchange, 'model' | 'outcome' | 'status' | 'startedAt' | 'endedAt' | 'notes'> {
   readonly strategy: Link['strategy'];
+  readonly hasRequest: boolean;
   readonly parent: Reference | null;
   readonly error: string | null;
   readonly twin: (Reference & { readonly source: string }) | null;
@@ -36,7 +35,7 @@ export const detailQueries = {
     const analysis = analysisOf(id);
     const index = indexesByKey(analysis).get(key);
     if (index === undefined) return null;
-    const { model, outcome, status, startedAt, endedAt, notes, fidelity, response } = at(
+    const { model, outcome, status, startedAt, endedAt, notes, request, response } = at(
       analysis.capture.exchanges,
       index,
     );
@@ -47,8 +46,8 @@ export const detailQueries = {
       title: explain(finding).title,
     }));
     return {
-      ...{ key, number: index, model, outcome, status, startedAt, endedAt, notes, fidelity, strategy },
-      label: labelOf(analysis, index),
+      ...{ key, number: index, model, outcome, status, startedAt, endedAt, notes, strategy },
+      hasRequest: request !== null,
       parent: parent === null ? null : referenceTo(analysis, parent),
       error: response?.error?.message ?? null,
       twin: twinOf(analysis, index),

@@ -27,7 +27,7 @@ interface ComparisonProps {
 function Comparison({ captureId, options: { key, number }, against, subject }: ComparisonProps): ReactNode {
   const verdicts = {
     equal: `The ${subject}s of #${against} and #${number} are the same.`,
-    extends: `#${number} only adds to the prompt of #${against}, so the prefix holds.`,
+    extends: `#${number} keeps the prompt of #${against} as its prefix.`,
     repeats: `#${number} keeps the prompt of #${against}, but some of what it adds is a repeat.`,
     differs: `Lines marked − are only in #${against}, and lines marked + only in #${number}.`,
   };

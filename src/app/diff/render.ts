@@ -35,6 +35,10 @@ function renderSettings({ capture }: Analysis, index: number): string {
 const entriesSeen = (analysis: Analysis, index: number): PromptEntry[] =>
   promptOf(analysis, index).filter(({ omitted }) => !omitted);
 
+/** Some models read `instructions` last, where it is no part of the prefix. */
+const prefixLength = (entries: readonly PromptEntry[]): number =>
+  entries.findLastIndex(({ section }) => section === 'history') + 1 || entries.length;
+
 export interface PromptPair {
   readonly original: string;
   readonly modified: string;
@@ -58,10 +62,10 @@ export function renderPair(analysis: Analysis, original: number, modified: numbe
   };
   const growth = after.slice(equal).some(({ copyOf }) => copyOf !== null) ? 'repeats' : 'extends';
   const keepsStart =
-    equal === before.length && renderSettings(analysis, original) === renderSettings(analysis, modified);
+    equal >= prefixLength(before) && renderSettings(analysis, original) === renderSettings(analysis, modified);
   return {
     original: render(original, before),
     modified: render(modified, after),
-    relation: keepsStart ? (equal === after.length ? 'equal' : growth) : 'differs',
+    relation: keepsStart ? (equal === after.length && equal === before.length ? 'equal' : growth) : 'differs',
   };
 }

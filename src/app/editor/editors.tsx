@@ -65,13 +65,19 @@ export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
     });
     editor.layout();
     editor.setModel(models);
-    // The diff editor's own label options are lost whenever it lays itself out.
-    const nameSides = (): void => {
-      editor.getOriginalEditor().updateOptions({ ariaLabel: originalLabel });
+    // Whenever it lays itself out, the diff editor loses the labels, and once shown as one it never wraps its left again.
+    const restoreSides = (): void => {
+      const isSplit = editor.getContainerDomNode().clientWidth > sideBySideFrom;
+      editor
+        .getOriginalEditor()
+        .updateOptions({ ariaLabel: originalLabel, wordWrapOverride2: isSplit ? 'inherit' : 'off' });
       editor.getModifiedEditor().updateOptions({ ariaLabel: modifiedLabel });
     };
-    nameSides();
-    const listeners = [editor.onDidUpdateDiff(nameSides), editor.getModifiedEditor().onDidLayoutChange(nameSides)];
+    restoreSides();
+    const listeners = [
+      editor.onDidUpdateDiff(restoreSides),
+      editor.getModifiedEditor().onDidLayoutChange(restoreSides),
+    ];
     editor.revealFirstDiff();
     return () => {
       for (const listener of listeners) listener.dispose();

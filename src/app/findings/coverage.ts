@@ -1,9 +1,9 @@
-import type { Analysis } from '../../analysis/types.ts';
 import type { Link } from '../../chain/types.ts';
 import { type Exchange, usageOf } from '../../model/exchange.ts';
 import type { RuleName } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { plural } from '../../model/wording.ts';
+import { perAnalysis } from '../engine/held.ts';
 
 /** What was looked at and found sound, and what the capture cannot tell. */
 export interface Coverage {
@@ -79,7 +79,7 @@ const BLIND_SPOTS: ReadonlyArray<{ applies: Test; says: string }> = [
   },
 ];
 
-export function coverageOf({ capture, chain, groups }: Analysis): Coverage {
+export const coverageOf = perAnalysis(({ capture, chain, groups }): Coverage => {
   const count = (test: Test): number =>
     capture.exchanges.filter((exchange, index) => test(exchange, at(chain.links, index))).length;
   const failed = new Set(groups.filter(({ severity }) => severity !== 'info').map(({ rule }) => rule));
@@ -92,4 +92,4 @@ export function coverageOf({ capture, chain, groups }: Analysis): Coverage {
     unknown.push('No call continues another, so there is no chain to check');
   }
   return { healthy: passed.map((check) => check.passed), unknown };
-}
+});

@@ -8,6 +8,7 @@ import { changeView } from '../state/address.ts';
 import { useView } from '../state/view.ts';
 import type { Tone } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
+import type { Coverage } from './coverage.ts';
 import { FindingList } from './finding-list.tsx';
 
 function Checks(props: { title: string; icon: LucideIcon; tone: Tone; lines: readonly string[] }): ReactNode {
@@ -28,6 +29,22 @@ function Checks(props: { title: string; icon: LucideIcon; tone: Tone; lines: rea
   );
 }
 
+function AllClear({ coverage: { healthy, unknown } }: { coverage: Coverage }): ReactNode {
+  const [title, text] =
+    healthy.length === 0
+      ? ['Too little to judge', 'No problem shows, but this capture holds too little to check its state or its cache.']
+      : [
+          'Nothing to fix',
+          `${unknown.length ? 'As far as this capture can tell, the' : 'The'} client kept its state and its cache in order.`,
+        ];
+  return (
+    <div className="all-clear">
+      <strong>{title}</strong>
+      <p className="muted">{text}</p>
+    </div>
+  );
+}
+
 export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNode {
   const finding = useView((view) => view.finding);
   const selected = useView((view) => view.selected);
@@ -36,15 +53,7 @@ export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNod
   const scrollable = { tabIndex: 0 };
   return (
     <section className="scroll" aria-label="Findings" {...scrollable}>
-      {problems === 0 && (
-        <div className="all-clear">
-          <strong>Nothing to fix</strong>
-          <p className="muted">
-            {coverage?.unknown.length ? 'As far as this capture can tell, the' : 'The'} client kept its state and its
-            cache in order.
-          </p>
-        </div>
-      )}
+      {problems === 0 && coverage && <AllClear coverage={coverage} />}
       <FindingList
         captureId={captureId}
         finding={finding}

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { excerpt, formatCompact, plural } from '../../model/wording.ts';
 import { ToneIcon } from '../ui/badge.tsx';
+import { markEstimate } from '../ui/estimate.ts';
 import { PromptStrip } from './prompt-strip.tsx';
 import { Lanes } from './shapes.tsx';
 import type { ExchangeRow, FoldRow, GraphOutline, SourceRow, ThreadRow } from './types.ts';
@@ -86,7 +87,7 @@ export function ExchangeLine({ row, outline, selected, showsFindings, children }
       </span>
       <PromptStrip strip={row.strip} scale={outline.scale} />
       <span className="graph-tokens numeric" aria-hidden>
-        {tokens === 0 ? '–' : `${row.strip.estimated ? '~' : ''}${formatCompact(tokens)}`}
+        {tokens === 0 ? '–' : markEstimate(formatCompact(tokens), row.strip.estimated)}
       </span>
     </>
   );

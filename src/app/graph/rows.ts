@@ -6,6 +6,7 @@ import { formatCompact, formatDollars, formatDuration, plural } from '../../mode
 import { explain } from '../../rules/table.ts';
 import { findingsByExchange, type Held, indexesByKey } from '../engine/held.ts';
 import { groupKeyOf } from '../findings/group-key.ts';
+import { markEstimate } from '../ui/estimate.ts';
 import { inputsOf } from './inputs.ts';
 import { type Line, rolesByExchange } from './layout.ts';
 import { severityOf } from './sections.ts';
@@ -31,7 +32,7 @@ function threadRow({ analysis }: Held, { id, section, collapsed }: LineOf<'threa
     title: thread ? `Thread ${thread.index + 1}` : 'Single calls',
     detail: thread ? `${calls} · ${STRATEGY_NAMES[thread.strategy]}` : `${calls} with no parent or child`,
     severity: severityOf(analysis, exchanges),
-    cost: inputTokens > 0 ? `${estimated > 0 ? '~' : ''}${amount}` : null,
+    cost: inputTokens > 0 ? markEstimate(amount, estimated > 0) : null,
   };
 }
 

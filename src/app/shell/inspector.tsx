@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Group, type Layout, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import { ChecklistPanel } from '../checklist/checklist-panel.tsx';
 import { ComparePanel } from '../compare/compare-panel.tsx';
 import { CostPanel } from '../cost/cost-panel.tsx';
@@ -12,7 +13,11 @@ import { useSettings } from '../state/settings.ts';
 import { useView } from '../state/view.ts';
 import { SummaryLine } from '../summary/summary-line.tsx';
 import { Boundary } from '../ui/boundary.tsx';
+import { IconButton } from '../ui/button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+
+/** Room for a diff side by side on a small screen, in percent. */
+const WIDE_DETAILS: Layout = { side: 0, graph: 30, exchange: 70 };
 
 function SidePanels({ captureId }: { captureId: CaptureId }): ReactNode {
   return (
@@ -31,16 +36,37 @@ function SidePanels({ captureId }: { captureId: CaptureId }): ReactNode {
 }
 
 export function Inspector({ captureId }: { captureId: CaptureId }): ReactNode {
+  const panes = useGroupRef();
+  const [usualLayout, setUsualLayout] = useState<Layout | null>(null);
+  const [showsSide, setShowsSide] = useState(true);
+  function toggleWide(): void {
+    setUsualLayout(usualLayout ? null : (panes.current?.getLayout() ?? null));
+    panes.current?.setLayout(usualLayout ?? WIDE_DETAILS);
+  }
+
   return (
     <>
       <SummaryLine captureId={captureId} />
       <Group
         className="panes"
+        groupRef={panes}
         defaultLayout={useSettings.getState().panes ?? undefined}
-        onLayoutChanged={(panes, { isUserInteraction }) => isUserInteraction && useSettings.setState({ panes })}
+        onLayoutChanged={(layout, { isUserInteraction }) => {
+          if (!isUserInteraction) return;
+          setUsualLayout(null);
+          // A next visit must not open with the findings out of sight.
+          if (layout.side) useSettings.setState({ panes: layout });
+        }}
       >
-        <Panel id="side" className="pane" defaultSize={window.innerWidth < 1600 ? 300 : 380} minSize={270}>
-          <SidePanels captureId={captureId} />
+        <Panel
+          id="side"
+          className="pane"
+          defaultSize={window.innerWidth < 1600 ? 300 : 380}
+          minSize={280}
+          collapsible
+          onResize={({ inPixels }) => setShowsSide(inPixels > 0)}
+        >
+          {showsSide && <SidePanels captureId={captureId} />}
         </Panel>
         <Separator className="pane-separator" aria-label="Resize the side panel" />
         <Panel id="graph" className="pane" minSize={300}>
@@ -50,7 +76,17 @@ export function Inspector({ captureId }: { captureId: CaptureId }): ReactNode {
         </Panel>
         <Separator className="pane-separator" aria-label="Resize the graph" />
         <Panel id="exchange" className="pane" defaultSize="40%" minSize={340}>
-          <Details captureId={captureId} />
+          <Details
+            captureId={captureId}
+            actions={
+              <IconButton
+                size="small"
+                icon={usualLayout ? Minimize2 : Maximize2}
+                label={usualLayout ? 'Restore the panes' : 'Widen this pane'}
+                onClick={toggleWide}
+              />
+            }
+          />
         </Panel>
       </Group>
     </>

@@ -5,6 +5,7 @@ import type { Severity } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import type { Skipped } from '../../model/record.ts';
 import { analysisOf, type CaptureId, heldAs, indexesByKey } from '../engine/held.ts';
+import { coverageOf } from '../findings/coverage.ts';
 
 const MOST_SKIPPED_SHOWN = 500;
 
@@ -17,6 +18,9 @@ export interface Overview {
   /** How many exchanges are of each lesser fidelity. */
   readonly transcripts: number;
   readonly structureOnly: number;
+  readonly answersOnly: number;
+  /** Nothing was skipped or beyond checking, so finding no problem means that there is none. */
+  readonly sawEverything: boolean;
 }
 
 export const summaryQueries = {
@@ -31,6 +35,8 @@ export const summaryQueries = {
       redacted,
       transcripts: exchanges.filter((exchange) => exchange.fidelity === 'transcript').length,
       structureOnly: exchanges.filter((exchange) => exchange.fidelity === 'structure').length,
+      answersOnly: exchanges.filter((exchange) => exchange.request === null).length,
+      sawEverything: skipped.length === 0 && coverageOf(analysis).unknown.length === 0,
     };
   },
 

@@ -5,11 +5,13 @@ import { formatCompact, formatDollars, formatPercent, plural } from '../../model
 import type { CaptureId } from '../engine/held.ts';
 import { useEngine } from '../engine/use-engine.ts';
 import { ToneIcon } from '../ui/badge.tsx';
+import { markEstimate } from '../ui/estimate.ts';
 import { CaptureLabels } from './capture-labels.tsx';
 import type { Overview } from './queries.ts';
 
-function verdictOf({ problems, wastedTokens, wastedDollars }: Summary): string {
-  if (problems === 0) return 'No problems found';
+function verdictOf({ summary, answersOnly }: Overview): string {
+  const { problems, wastedTokens, wastedDollars } = summary;
+  if (problems === 0) return answersOnly === summary.exchanges ? 'No request to check' : 'No problems found';
   if (wastedTokens === 0) return plural(problems, 'problem');
   const dollars = wastedDollars === null ? '' : ` (${formatDollars(wastedDollars)})`;
   return `${plural(problems, 'problem')} wasted ~${formatCompact(wastedTokens)} tokens${dollars}`;
@@ -26,24 +28,23 @@ function cacheFact({ cachedShare, possibleCachedShare }: Summary): string {
 
 function costFact({ dollars, unpriced, estimated }: Summary): string | null {
   if (dollars === null) return unpriced > 0 ? 'price unknown' : null;
-  return `${unpriced > 0 ? 'at least ' : ''}${estimated > 0 ? '~' : ''}${formatDollars(dollars)} spent`;
+  return `${unpriced > 0 ? 'at least ' : ''}${markEstimate(formatDollars(dollars), estimated > 0)} spent`;
 }
 
 function factsOf(summary: Summary): string[] {
   const { exchanges, threads, inputTokens, estimated } = summary;
-  const input = inputTokens > 0 && `${estimated > 0 ? '~' : ''}${formatCompact(inputTokens)} input tokens`;
+  const input = inputTokens > 0 && `${markEstimate(formatCompact(inputTokens), estimated > 0)} input tokens`;
   return [plural(exchanges, 'call'), plural(threads, 'thread'), input, cacheFact(summary), costFact(summary)].filter(
     (fact) => typeof fact === 'string',
   );
 }
 
 function Verdict({ overview }: { overview: Overview }): ReactNode {
-  const { summary, worst, structureOnly, transcripts, skipped } = overview;
-  const sawEverything = structureOnly + transcripts + skipped + summary.estimated === 0;
+  const { summary, worst, sawEverything } = overview;
   return (
     <strong className="row">
       <ToneIcon tone={summary.problems > 0 && worst ? worst : sawEverything ? 'ok' : 'info'} />
-      {verdictOf(summary)}
+      {verdictOf(overview)}
     </strong>
   );
 }

@@ -28,7 +28,7 @@ async function withPage(work) {
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(60_000);
     return { ...(await work(page)), megabytes: await peakMegabytes(browser) };
   } finally {
     await browser.close();
@@ -49,7 +49,7 @@ async function openCapture(page, path) {
     });
   });
   await page.getByLabel('Open capture').first().setInputFiles(path);
-  await page.getByRole('region', { name: 'Findings' }).waitFor();
+  await page.getByRole('region', { name: 'Findings' }).waitFor({ timeout: PATIENCE_MS });
   return page.evaluate(() => window.opened);
 }
 

@@ -47,7 +47,7 @@ export class ReadLog {
   }
 
   skip(where: string, reason: string): void {
-    if (this.#skipped.length < MOST_SKIPPED) this.#skipped.push({ where, reason });
+    if (this.#skipped.length < MOST_SKIPPED) this.#skipped.push({ where: scrubText(where), reason: scrubText(reason) });
     else this.#unlisted++;
   }
 

@@ -9,7 +9,7 @@ import { read, zstdOf } from '../testing/files.ts';
 
 const SOURCE = join(import.meta.dirname, '..');
 const fixtures = readdirSync(SOURCE, { recursive: true, withFileTypes: true })
-  .filter((file) => file.isFile() && /formats.*fixtures/.test(relative(SOURCE, file.parentPath)))
+  .filter((file) => file.isFile() && /^(formats|record).*fixtures/.test(relative(SOURCE, file.parentPath)))
   .map((file) => relative(SOURCE, join(file.parentPath, file.name)));
 
 const SEEDED = { seed: 6, numRuns: Number(process.env.MUTATIONS ?? 40) };

@@ -9,7 +9,8 @@ export type Bytes = (take: (chunk: Uint8Array) => void) => Promise<void>;
 /** Called between chunks with how far reading has come. It may throw to cancel. */
 export type Pace = (position: number) => Promise<void>;
 
-const CHUNK_BYTES = 2 ** 20;
+/** A hundred steps or more, since a small file may unpack to a large one and must show progress too. */
+const chunkSizeFor = (size: number): number => Math.min(2 ** 20, Math.max(2 ** 15, Math.ceil(size / 100)));
 /** Reads that overlap take half as long. */
 const CHUNKS_AHEAD = 6;
 
@@ -29,8 +30,9 @@ export async function readUntilEnough(read: () => Promise<void>): Promise<void> 
 }
 
 export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
+  const chunkSize = chunkSizeFor(blob.size);
   const load = (start: number): Promise<ArrayBuffer> => {
-    const loading = blob.slice(start, start + CHUNK_BYTES).arrayBuffer();
+    const loading = blob.slice(start, start + chunkSize).arrayBuffer();
     // If reading stops early, nobody awaits it.
     loading.catch(() => {});
     return loading;
@@ -40,24 +42,24 @@ export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
   return async (take) => {
     first ??= load(0);
     const ahead = [first];
-    let requested = CHUNK_BYTES;
+    let requested = chunkSize;
     let position = 0;
     for (let next = ahead.shift(); next; next = ahead.shift()) {
       const chunk = new Uint8Array(await next);
       take(chunk);
       position += chunk.length;
-      for (; ahead.length < CHUNKS_AHEAD && requested < blob.size; requested += CHUNK_BYTES)
-        ahead.push(load(requested));
+      for (; ahead.length < CHUNKS_AHEAD && requested < blob.size; requested += chunkSize) ahead.push(load(requested));
       await pace(position);
     }
   };
 }
 
 export function bytesOfArray(array: Uint8Array, pace: Pace): Bytes {
+  const chunkSize = chunkSizeFor(array.length);
   return async (take) => {
-    for (let start = 0; start < array.length; start += CHUNK_BYTES) {
-      take(array.subarray(start, start + CHUNK_BYTES));
-      await pace(Math.min(array.length, start + CHUNK_BYTES));
+    for (let start = 0; start < array.length; start += chunkSize) {
+      take(array.subarray(start, start + chunkSize));
+      await pace(Math.min(array.length, start + chunkSize));
     }
   };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { answered, asked, idsOf, jsonl, pair, questionsOf, read, timeAt, URL } from '../testing/files.ts';
 import { timeOf } from './fields.ts';
+import { PAIRS } from './pairs.ts';
 
 const request = asked('hello');
 const response = { ...answered('resp_1'), text: { format: { type: 'text' } } };
@@ -40,6 +41,11 @@ test.each([
 ])('headers may be %j', async (headers) => {
   const { exchanges } = await read(jsonl([{ request: { headers, body: request }, response }]));
   expect(exchanges[0].requestHeaders).toEqual({ 'x-trace': 'a' });
+});
+
+test('rows whose request and response are only IDs are no pairs', () => {
+  const rows = [{ value: { request: 'req_1', response: 'resp_1' }, where: 'line 1' }];
+  expect(PAIRS.recognises({ head: '', rows })).toBe(false);
 });
 
 const start = Date.parse(timeAt(1));

@@ -71,7 +71,9 @@ export function pairRecord({ value, where }: Row): HttpRecord | null {
 
 function holdsPairs(values: readonly Json[]): boolean {
   const rows = values.map(asObject);
-  if (rows.some((row) => row.request && 'response' in row)) return true;
+  // A turn log may have columns of these names that hold only IDs.
+  const hasBodies = (row: JsonObject): boolean => [row.request, row.response].map(bodyOf).some(isObject);
+  if (rows.some((row) => row.request && 'response' in row && hasBodies(row))) return true;
   // With no answer in sight, it is a list of unanswered calls. A log that has the two on separate lines is not ours.
   const isSent = (row: JsonObject): boolean => isObject(sideOf(row.request).body);
   return rows.some(isSent) && !rows.some((row) => row.response);

@@ -3,7 +3,7 @@ import type { TrafficRecord } from '../model/record.ts';
 import { excerpt, plural } from '../model/wording.ts';
 import type { Content } from './containers.ts';
 import type { FieldMapping, Reading, Row, RowReader } from './format.ts';
-import { nestsTooDeep, TOO_DEEP } from './limits.ts';
+import { nestsTooDeep, PastLimit, TOO_DEEP } from './limits.ts';
 import { recognise, SAMPLE_ROWS } from './recognise.ts';
 import { type Layout, scanRows } from './row-scanner.ts';
 import { FORMATS } from './table.ts';
@@ -78,14 +78,23 @@ function rowsByShape(reading: Reading, outlet: Outlet): Required<Pick<RowReader,
   };
 }
 
+/** A reader that holds calls back gives them up even when a limit stops the scan. */
+async function endAfter(scanning: Promise<void>, reader: Pick<RowReader, 'end'>, outlet: Outlet): Promise<void> {
+  const end = (): void => attempt(outlet, 'its end', () => reader.end?.());
+  await scanning.then(end, (error) => {
+    if (error instanceof PastLimit) end();
+    throw error;
+  });
+}
+
 async function readRows(content: Content, layout: Layout, reader: RowReader, outlet: Outlet): Promise<void> {
-  await scanRows(content.bytes, layout, {
+  const scanning = scanRows(content.bytes, layout, {
     row: (row) => attempt(outlet, row.where, () => reader.row(row)),
     stray: (text, where, reason) =>
       attempt(outlet, where, () => (reader.stray ? reader.stray(text, where) : outlet.skip(where, reason))),
     skip: (where, reason) => outlet.skip(where, reason),
   });
-  attempt(outlet, 'its end', () => reader.end?.());
+  await endAfter(scanning, reader, outlet);
 }
 
 /** Why a file that opens like no format cannot be read, if that is plain from its start. */
@@ -128,10 +137,10 @@ export async function readContent(
     return attempt(outlet, 'its text', () => format.read(text, reading));
   }
   const reader = format.open(reading, head);
-  await readLines(content.bytes, (line, number) =>
+  const scanning = readLines(content.bytes, (line, number) =>
     line === undefined
       ? outlet.skip(`line ${number}`, NOT_UTF8)
       : attempt(outlet, `line ${number}`, () => reader.line(line, number)),
   );
-  attempt(outlet, 'its end', () => reader.end?.());
+  await endAfter(scanning, reader, outlet);
 }

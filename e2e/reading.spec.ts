@@ -10,9 +10,6 @@ test('a zip and a cut gzip of the same traffic open as one capture, and the cut 
   const files = [file('one', zipSync({ 'traffic.har': har })), file('two', gzipSync(har.subarray(0, -200)))];
   await page.getByLabel('Open capture').first().setInputFiles(files);
   await expect(page.getByText('5 calls', { exact: true })).toBeVisible();
-  await page
-    .getByText(/1 .*skipped/i)
-    .first()
-    .click();
+  await page.getByRole('button', { name: '1 skipped' }).first().click();
   await expect(page.getByText('two, entry 6')).toBeVisible();
 });

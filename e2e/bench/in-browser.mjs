@@ -83,12 +83,15 @@ async function longestTask(page, work) {
 async function scrollAndSelect(page, rows) {
   const tree = page.getByRole('tree', { name: 'Chain graph' });
   const step = (rows * 40) / SCROLL_STEPS;
+  const topRow = () => tree.getByRole('treeitem').first().textContent();
+  const before = await topRow();
   await tree.getByRole('treeitem').first().hover();
   for (let i = 0; i < SCROLL_STEPS; i++) {
     await page.mouse.wheel(0, i % 2 ? 300 : step);
     await page.waitForTimeout(60);
     if (i % 8 === 0) await page.mouse.down().then(() => page.mouse.up());
   }
+  if ((await topRow()) === before) throw new Error('The graph did not scroll.');
   for (const key of ['Home', 'ArrowDown', 'End', 'ArrowUp']) await page.keyboard.press(key, { delay: 100 });
 }
 

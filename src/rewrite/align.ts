@@ -1,5 +1,6 @@
 // Where a replayed history meets the exchange that it continues.
 import type { Block, Item } from '../model/item.ts';
+import { at } from '../model/lists.ts';
 import { isOutput } from './replayable.ts';
 
 /** Clients drop reasoning on replay, and that alone is no edit. */
@@ -8,13 +9,19 @@ const isLasting = (block: Block): boolean => block.kind !== 'reasoning';
 /** How many of the sent items say just what the known ones do; null when the sent ones do not begin with them. */
 export function matchedLength(known: readonly Item[], sent: readonly Item[]): number | null {
   let length = 0;
-  while (length < known.length && known[length]?.seen === sent[length]?.seen) length++;
-  const rest = known.slice(length).flatMap((item) => item.blocks.filter(isLasting));
-  for (let matched = 0; matched < rest.length; length++) {
-    const blocks = sent[length]?.blocks.filter(isLasting);
-    if (!blocks?.every((block) => block.seen === rest[matched++]?.seen)) return null;
+  /** Blocks of the last sent item that are still to be matched, as a client may merge or split items. */
+  let pending: Block[] = [];
+  for (const item of known) {
+    if (!pending.length && item.seen === sent[length]?.seen) {
+      length++;
+      continue;
+    }
+    for (const block of item.blocks.filter(isLasting)) {
+      while (!pending.length && length < sent.length) pending = at(sent, length++).blocks.filter(isLasting);
+      if (pending.shift()?.seen !== block.seen) return null;
+    }
   }
-  return length;
+  return pending.length ? null : length;
 }
 
 /** What an answer says and calls, however it is split, ordered or spaced. */
@@ -54,8 +61,7 @@ export function startOfEcho(items: readonly Item[], output: readonly Item[]): nu
   const reach = 2 * output.length + 16;
   let found: number | null = null;
   for (let start = items.length - 1; start >= 0; start--) {
-    const opensRun =
-      isOutput(items[start] as Item) && echoLength(items.slice(start, start + 2 * reach), output) !== null;
+    const opensRun = isOutput(at(items, start)) && echoLength(items.slice(start, start + 2 * reach), output) !== null;
     if (opensRun) found = start;
     else if (found !== null) break;
   }

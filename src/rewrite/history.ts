@@ -63,7 +63,8 @@ function startWith(turn: Turn, items: readonly Item[], split = endOfAnswers): vo
 }
 
 /** The parent's history, with this request's cache markers in place of the parent's. */
-function withMarkersOf(turn: Turn, known: readonly Item[], sent: readonly Item[]): Item[] {
+function withMarkersOf(turn: Turn, known: readonly Item[], sent: readonly Item[]): readonly Item[] {
+  if (!known.some(isMarked) && !sent.some(isMarked)) return known;
   const spellings = groupBy(sent, (item) => item.seen);
   const respell = (item: Item): Item => {
     const own = spellings.get(item.seen)?.pop();
@@ -92,7 +93,7 @@ function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
   const asMeant = matchedLength(meant, body);
   const asSent = asMeant ?? matchedLength(splitHead(listOf(linkOf(parent).context))[1], body);
 
-  let past = asMeant === null ? null : inFirstSpelling(meant, body.slice(0, asMeant));
+  let past: readonly Item[] | null = asMeant === null ? null : inFirstSpelling(meant, body.slice(0, asMeant));
   let tail: readonly Item[] = body.slice(asSent ?? 0);
   const restoration = isOn('restore-history') ? findRestoration(turn, meant, body, asSent) : null;
   if (restoration) {

@@ -25,3 +25,17 @@ it('shows no text when asked for structure only', () => {
     '{\n  "instructions": ‹text›,\n  "input": [\n    ‹user message›,\n  ],\n}',
   );
 });
+
+it('puts the source of history first, and folds a long run of dropped items', () => {
+  const input = Array.from({ length: 50 }, (_, n) => ({ role: 'user', content: `${n}` }));
+  const { captured } = abridge({ input, conversation: 'conv_1' }, { input: input.slice(-1) }, false);
+  expect(captured.match(/conv_1|\d+ more items|"\d+"/g)).toEqual([
+    'conv_1',
+    '"0"',
+    '"1"',
+    '45 more items',
+    '"47"',
+    '"48"',
+    '"49"',
+  ]);
+});

@@ -1,13 +1,16 @@
 // Two request bodies with about one line to an item, so that a change of strategy can be taken in at a glance.
 import { shortHash } from '../../model/hash.ts';
-import { asObject, isObject, type Json, type JsonObject, omit } from '../../model/json.ts';
+import { asArray, asObject, isObject, type Json, type JsonObject, omit } from '../../model/json.ts';
 import { getOrAdd } from '../../model/lists.ts';
+import { plural } from '../../model/wording.ts';
 import { shortenDocument } from '../editor/shorten.ts';
 
 const TEXT_LENGTH = 40;
 const ITEM_TEXT_LENGTH = 24;
 const ID_LENGTH = 11;
-const LISTS = /^(input|messages|tools|system)$/;
+const LONGEST_RUN = 7;
+const ITEM_INDENT = '    ';
+const LISTS = ['system', 'input', 'messages', 'tools'];
 const IDS = /(^|_)id$|^(encrypted_content|signature)$/;
 const WHOLE_FIELDS = /^(model|previous_response_id|conversation)$/;
 
@@ -25,17 +28,24 @@ class Abridger {
   /** By what is shown of them, the first two distinct values. */
   readonly #alike = new Map<string, string[]>();
 
-  body(body: JsonObject, structureOnly: boolean): string {
-    const lines = Object.entries(body).map(([field, value]) => {
-      const name = `  ${JSON.stringify(field)}: `;
-      if (LISTS.test(field) && Array.isArray(value) && value.length) {
-        const lineOf = (item: Json): string => (field === 'tools' ? this.#tool(item) : this.#item(item));
-        return `${name}[\n${value.map((item) => `    ${structureOnly ? kindOf(item) : lineOf(item)},\n`).join('')}  ]`;
-      }
-      if (structureOnly && /^(input|instructions|system)$/.test(field)) return `${name}‹text›`;
-      return name + this.#value(value, WHOLE_FIELDS.test(field) ? 200 : TEXT_LENGTH);
-    });
-    return shortenDocument(`{\n${lines.map((line) => `${line},\n`).join('')}}`);
+  /** Settings come first and tools last, so that a long history hides neither its source nor its end. */
+  lines(body: JsonObject, structureOnly: boolean): string[] {
+    const rankOf = ([field, value]: [string, unknown]): number => (Array.isArray(value) ? LISTS.indexOf(field) : -1);
+    return Object.entries(body)
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .flatMap(([field, value]) => {
+        const name = `  ${JSON.stringify(field)}: `;
+        if (LISTS.includes(field) && Array.isArray(value) && value.length) {
+          const lineOf = (item: Json): string => (field === 'tools' ? this.#tool(item) : this.#item(item));
+          return [
+            `${name}[`,
+            ...value.map((item) => `${ITEM_INDENT}${structureOnly ? kindOf(item) : lineOf(item)},`),
+            '  ],',
+          ];
+        }
+        if (structureOnly && /^(input|instructions|system)$/.test(field)) return `${name}‹text›,`;
+        return `${name}${this.#value(value, WHOLE_FIELDS.test(field) ? 200 : TEXT_LENGTH)},`;
+      });
   }
 
   #twinOf(shown: string, whole: string): string | undefined {
@@ -77,7 +87,10 @@ class Abridger {
 
   #item(value: Json): string {
     if (!isObject(value)) return this.#value(value, ITEM_TEXT_LENGTH);
-    return this.#value(omit(value, 'status', ...(value.type === 'message' ? ['type'] : [])), ITEM_TEXT_LENGTH);
+    const shown = omit(value, 'status', ...(value.type === 'message' ? ['type'] : []));
+    const [part, ...more] = asArray(value.content).map(asObject);
+    const isPlainText = part?.text && !more.length && !part.cache_control && !part.prompt_cache_breakpoint;
+    return this.#value(isPlainText ? { ...shown, content: part.text } : shown, ITEM_TEXT_LENGTH);
   }
 
   #tool(value: Json): string {
@@ -89,17 +102,34 @@ class Abridger {
   }
 }
 
+/** Of a long run of items that the other side has, or that it lacks, only the ends are kept. */
+function folded(lines: readonly string[], others: readonly string[]): string {
+  const shared = new Set(others);
+  const runs: string[][] = [];
+  let kind: boolean | null = null;
+  for (const line of lines) {
+    const next: boolean | null = line.startsWith(ITEM_INDENT) ? shared.has(line) : null;
+    if (next === null || next !== kind) runs.push([]);
+    runs.at(-1)?.push(line);
+    kind = next;
+  }
+  const kept = runs.flatMap((run) =>
+    run.length > LONGEST_RUN
+      ? run.toSpliced(2, run.length - 4, `${ITEM_INDENT}… ${plural(run.length - 4, 'more item')}`)
+      : run,
+  );
+  return shortenDocument(`{\n${kept.join('\n')}\n}`);
+}
+
 export function abridge(
   captured: JsonObject,
   corrected: JsonObject,
   structureOnly: boolean,
 ): { captured: string; corrected: string } {
   const abridger = new Abridger();
-  const both = (): { captured: string; corrected: string } => ({
-    captured: abridger.body(captured, structureOnly),
-    corrected: abridger.body(corrected, structureOnly),
-  });
-  // The first pass finds the values that look alike.
-  both();
-  return both();
+  const linesOf = (body: JsonObject): string[] => abridger.lines(body, structureOnly);
+  // A first pass finds the values that look alike.
+  for (const body of [captured, corrected]) linesOf(body);
+  const [before, after] = [linesOf(captured), linesOf(corrected)];
+  return { captured: folded(before, after), corrected: folded(after, before) };
 }

@@ -11,7 +11,6 @@ import type { Payload } from './queries.ts';
 import { SideBySide } from './side-by-side.tsx';
 import type { Subject } from './subject.ts';
 
-const LINES_IN_VIEW = 16;
 const FORM_NAMES: Record<Form, string> = { json: 'JSON', curl: 'cURL', typescript: 'TypeScript', python: 'Python' };
 
 function Snippet({ subject, form }: { subject: Subject; form: Form }): ReactNode {
@@ -37,7 +36,7 @@ function Changes({ payload: { captured, corrected } }: { payload: Payload }): Re
       originalLabel="Captured payload"
       modifiedLabel="Corrected payload"
       language="json"
-      foldEqual={corrected.split('\n').length > LINES_IN_VIEW}
+      foldEqual={false}
     />
   );
 }
@@ -88,7 +87,7 @@ export function PayloadPane({
       </div>
       {form === 'changes' && (
         <div className="fix-sides">
-          {payload.captured === payload.corrected ? (
+          {payload.isUnchanged ? (
             <span>Nothing to change</span>
           ) : (
             <>

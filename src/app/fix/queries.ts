@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Analysis } from '../../analysis/types.ts';
 import { loadPriceList } from '../../cache/prices.ts';
 import { loadTokenizer } from '../../cache/tokens.ts';
@@ -17,13 +18,14 @@ import { type Form, snippetOf } from '../../rewrite/snippets/table.ts';
 import type { Correction, RepairName, RewriteOptions } from '../../rewrite/types.ts';
 import type { Meter } from '../../rewrite/usage.ts';
 import { displayJson, shortenDocument } from '../editor/shorten.ts';
-import { analysisOf, type CaptureId, indexOfKey, lastPerAnalysis, userPrices } from '../engine/held.ts';
+import { analysisOf, type CaptureId, indexOfKey, lastPerAnalysis, perAnalysis, userPrices } from '../engine/held.ts';
 import { abridge } from './abridge.ts';
 import type { FixChoices } from './choices.ts';
 
 export interface Payload {
   readonly captured: string;
   readonly corrected: string;
+  readonly isUnchanged: boolean;
   readonly path: string;
   /** What the set-up calls do. */
   readonly setUp: readonly string[];
@@ -60,17 +62,19 @@ function questionOf(id: CaptureId, key: string, choices: FixChoices): Question {
   return { analysis, index, root: evidence.rootOf(index), options: { strategy, without: choices.without } };
 }
 
-const newRewriter = (analysis: Analysis, options: RewriteOptions): Rewriter =>
-  new Rewriter(analysis, { ...options, keepsConversations: true });
-// Moving along a thread reuses the turns that were built for the row before.
-const chosenRewriter = lastPerAnalysis(newRewriter);
-const fullRewriter = lastPerAnalysis(newRewriter);
+const rewriters = perAnalysis(() => new LRUCache<string, Rewriter>({ max: 4 }));
+
+/** Moving along a thread, or back to a strategy, reuses the turns that were built before. */
+function rewriterFor(analysis: Analysis, { strategy, without = [] }: RewriteOptions): Rewriter {
+  const key = `${strategy} ${without}`;
+  const rewriter =
+    rewriters(analysis).get(key) ?? new Rewriter(analysis, { strategy, without, keepsConversations: true });
+  rewriters(analysis).set(key, rewriter);
+  return rewriter;
+}
 
 function repairsFor({ analysis, index, options }: Question): FixView['repairs'] {
-  const rewriter = options.without?.length
-    ? fullRewriter(analysis, { ...options, without: [] })
-    : chosenRewriter(analysis, options);
-  const made = rewriter.turnOf(index)?.repairs;
+  const made = rewriterFor(analysis, { strategy: options.strategy }).turnOf(index)?.repairs;
   return REPAIRS.filter(({ name }) => made?.has(name)).map(({ name, label }) => ({ name, label }));
 }
 
@@ -80,16 +84,18 @@ function capturedBody({ analysis, index }: Question): JsonObject {
 }
 
 function correctionOf({ analysis, index, options }: Question): Correction {
-  const correction = chosenRewriter(analysis, options).correct(index);
+  const correction = rewriterFor(analysis, options).correct(index);
   if ('reason' in correction) throw new Error(correction.reason);
   return correction;
 }
 
 function payloadOf(question: Question, { setUp, step }: Correction, redacted: boolean): Payload {
+  const sides = abridge(capturedBody(question), step.body, redacted);
   const more =
     setUp.length > 1 ? [`The rest goes in with ${plural(setUp.length - 1, 'more call')}, 20 items at a time.`] : [];
   return {
-    ...abridge(capturedBody(question), step.body, redacted),
+    ...sides,
+    isUnchanged: sides.captured === sides.corrected && !step.changes.length,
     path: step.path,
     setUp: [...(setUp[0]?.changes ?? []), ...more],
     changes: step.changes,
@@ -124,7 +130,7 @@ export const fixQueries = {
     const question = questionOf(id, key, choices);
     const { analysis, index, options } = question;
     const redacted = analysis.capture.redacted ?? false;
-    const correction = chosenRewriter(analysis, options).correct(index);
+    const correction = rewriterFor(analysis, options).correct(index);
     const reasonAgainst = (strategy: Strategy): string | null =>
       whyUnavailable(at(analysis.capture.exchanges, index), strategy) ??
       (choices.noRetention && strategy !== 'manual' ? NEEDS_RETENTION : null);

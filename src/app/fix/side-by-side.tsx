@@ -5,6 +5,8 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Answered } from '../ui/notice.tsx';
 import type { Subject } from './subject.ts';
 
+const LONGEST_UNFOLDED = 4000;
+
 /** Both bodies in full, which takes more width than the pane has. */
 export function SideBySide({ subject, onClose }: { subject: Subject; onClose: () => void }): ReactNode {
   const query = useEngine('fixBodies', subject);
@@ -25,6 +27,7 @@ export function SideBySide({ subject, onClose }: { subject: Subject; onClose: ()
               modifiedLabel="Corrected body"
               language="json"
               sideBySideFrom={0}
+              foldEqual={corrected.length > LONGEST_UNFOLDED}
             />
           )}
         </Answered>

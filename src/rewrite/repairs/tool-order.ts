@@ -1,6 +1,6 @@
 import type { Item } from '../../model/item.ts';
 import { asObject, canonicalJson, omit } from '../../model/json.ts';
-import { getOrAdd } from '../../model/lists.ts';
+import { at, getOrAdd } from '../../model/lists.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Repair } from '../turn.ts';
 
@@ -35,9 +35,10 @@ export const toolOrder: Repair = {
   mends: ['prefix-break/tools-reordered'],
   apply(turn) {
     const { evidence, tools } = turn;
+    if (tools.length < 2) return null;
     const identity = (tool: Item): number => identityOf(evidence, tool);
     const first = evidence.survey(firstOrders).get(setOf(evidence, tools)) ?? tools;
-    if (first.map(identity).join() === tools.map(identity).join()) return null;
+    if (first.every((tool, place) => identity(tool) === identity(at(tools, place)))) return null;
     const own = new Map(tools.map((tool) => [identity(tool), tool]));
     // Where the spelling agrees, the first list's item brings along the marker that belongs at its place.
     turn.tools = first.map((tool) => {

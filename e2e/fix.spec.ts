@@ -1,3 +1,5 @@
+import { Export } from '../src/export/export.ts';
+import { botAnalysis } from '../src/testing/plans.ts';
 import { expect, type Inspector, simulatedHar, test } from './inspector.ts';
 
 const radio = ({ page }: Inspector, name: string) =>
@@ -96,6 +98,16 @@ test('history outside the capture is refused, with how to fetch it', async ({ in
   await openFix(inspector, JSON.stringify(har), 0);
   await radio(inspector, 'Manual replay').click();
   await expect(inspector.details).toContainText(/never invented.*GET \/responses\/resp_/);
+});
+
+test('a redacted capture shows the structure of the fix, and nothing to send', async ({ inspector, page }) => {
+  const redacted = new Export(botAnalysis({ mistakes: ['replay-on-chain'] }));
+  await openFix(inspector, await redacted.json().text(), 1);
+  await expect(page.getByRole('switch', { name: 'Drop repeated history' })).toBeChecked();
+  await radio(inspector, 'Manual replay').click();
+  await expect.poll(() => inspector.editorText()).toMatch(/"store": false.*‹assistant message›/);
+  await expect(proof(inspector)).toContainText('Not proven');
+  await expect(page.getByRole('button', { name: 'Copy payload' })).toBeHidden();
 });
 
 test('Chat Completions has one strategy, and says why', async ({ inspector }) => {

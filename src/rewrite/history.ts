@@ -116,9 +116,11 @@ function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
   turn.losesReasoning ||= parent.losesReasoning;
 }
 
-function gapOf({ request }: Turn): Gap {
+/** Of two sources, the one that the strategy can go on using. */
+function gapOf({ request, strategy }: Turn): Gap {
   const { parentId, conversationId } = request;
-  return parentId ? { holder: 'response', id: parentId } : { holder: 'conversation', id: `${conversationId}` };
+  const usesParent = parentId !== null && (conversationId === null || strategy !== 'conversation');
+  return usesParent ? { holder: 'response', id: parentId } : { holder: 'conversation', id: `${conversationId}` };
 }
 
 /** What the client added to its conversation since the parent; null when it changed the conversation otherwise. */

@@ -45,6 +45,49 @@ describe('strategies', () => {
     expect(last(analysis, { strategy: 'manual' }).body).toMatchObject({ novel: { a: 1 }, input: [novel, {}, {}, {}] });
   });
 
+  it('follows items that were added to a conversation, and one that was removed', () => {
+    const on = (input, n) => [
+      ask({ conversation: 'conv_1', input }),
+      answer(`resp_${n}`, { ...say(`Reply ${n}`), id: `msg_${n}` }),
+    ];
+    const [a, b, c] = recordsTo('/responses', [on('One', 1), on('Two', 2), on('Three', 3)]);
+    const edit = (method, path, startedAt, items) => ({
+      ...a,
+      method,
+      url: `https://llm.example/v1/conversations${path}`,
+      startedAt,
+      requestBody: { items },
+      responseBody: { id: 'conv_1', object: 'conversation' },
+    });
+    const analysis = analysed([
+      edit('POST', '', -1, [user('Seed')]),
+      a,
+      edit('POST', '/conv_1/items', 5000, [user('Added')]),
+      b,
+      edit('DELETE', '/conv_1/items/msg_1', 15_000),
+      c,
+    ]);
+    const inputsUnder = (strategy) =>
+      planOf(analysis, { strategy }).steps.map(({ body }) => body.input.map((item) => item.content));
+    const afterRemoval = ['Seed', 'One', 'Added', 'Two', 'Reply 2', 'Three'];
+    expect(inputsUnder('manual').slice(1)).toEqual([['Seed', 'One', 'Reply 1', 'Added', 'Two'], afterRemoval]);
+    expect(inputsUnder('previous-response')).toEqual([['Seed', 'One'], ['Added', 'Two'], afterRemoval]);
+  });
+
+  it('replays an Anthropic thread with the system text that it inherited', () => {
+    const reply = (id) => ({ id, type: 'message', role: 'assistant', content: [{ type: 'text', text: 'Hello' }] });
+    const model = 'claude-opus-5';
+    const records = recordsTo('/messages', [
+      [{ model, system: 'Be brief.', thread: { type: 'create' }, messages: [user('Hi')] }, reply('msg_1')],
+      [{ model, thread: { type: 'continue', previous_message_id: 'msg_1' }, messages: [user('More')] }, reply('msg_2')],
+    ]);
+    expect(last(analysed(records)).body).toEqual({
+      model,
+      system: 'Be brief.',
+      messages: [user('Hi'), assistant(reply().content), user('More')],
+    });
+  });
+
   it('starts anew after a compaction call', () => {
     const compacted = [user('Hi'), { type: 'compaction', encrypted_content: 'sealed' }];
     const records = recordsTo('/responses', [
@@ -118,6 +161,12 @@ describe('honesty', () => {
       expect(steps).toEqual([]);
       expect(refused.map((refusal) => refusal.reason.includes('GET /responses/resp_1'))).toEqual([true, true]);
     }
+  });
+
+  it('keeps either source of a lone request that names both', () => {
+    const analysis = responses([{ ...second[0], conversation: 'conv_1' }, undefined, 0]);
+    expect(last(analysis, { strategy: 'previous-response' }).body).toEqual(second[0]);
+    expect(last(analysis, { strategy: 'conversation' }).body).toEqual(ask({ conversation: 'conv_1', input: 'More' }));
   });
 
   it('says when it turns store on, and never does so unasked', () => {

@@ -3,20 +3,22 @@ import type { Analysis } from '../analysis/types.ts';
 import { internItem } from '../apis/items.ts';
 import type { Tokenizer } from '../cache/tokens.ts';
 import type { Finding } from '../model/finding.ts';
-import { type Item, isSystemText } from '../model/item.ts';
+import { type Block, type Item, isSystemText, isUserContent } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { explain } from '../rules/table.ts';
 import { type Replay, replay, withUnmendedForks } from './replay.ts';
 import type { Rewriter } from './rewriter.ts';
 import { type Declined, scopeOf } from './scope.ts';
 import { Stage } from './stage.ts';
-import { contextOf, listOf } from './turn.ts';
+import { contextOf, listOf, type Turn } from './turn.ts';
 
 /** What the model is shown by one corrected call. */
 export interface Sight {
   readonly items: number;
   /** How many the captured call showed it. */
   readonly capturedItems: number;
+  /** They are the same items. */
+  readonly isAsCaptured: boolean;
   /** `partial`: some of its history is outside the capture, so only the rest was played. */
   readonly verdict: 'as-meant' | 'differs' | 'partial' | 'rejected';
   readonly rejection: string | null;
@@ -37,7 +39,7 @@ export interface Proof {
  * What was said, called and answered. System text and reasoning are what repairs move and drop, and an answer is the
  * same however a client splits or spaces it, or orders it among its results.
  */
-export function dialogueOf(items: readonly Item[]): string {
+function dialogueOf(items: readonly Item[]): string {
   let said = '';
   let tools: string[] = [];
   for (const item of items) {
@@ -50,6 +52,15 @@ export function dialogueOf(items: readonly Item[]): string {
     }
   }
   return `${said}\n${tools.sort().join()}`;
+}
+
+/** Whether all that the client itself sent in this call is still shown. Only restoring history takes an edit back. */
+function losesNothing({ request, repairs }: Turn, shown: readonly Item[]): boolean {
+  const kept = new Set(shown.flatMap((item) => item.blocks.map((block) => block.seen)));
+  const sent = request.input.flatMap((item) => item.blocks);
+  const live = sent.slice(sent.findLastIndex((block) => block.kind === 'compaction') + 1);
+  const isKept = (block: Block): boolean => !(isUserContent(block) || block.kind === 'result') || kept.has(block.seen);
+  return repairs.has('restore-history') || live.every(isKept);
 }
 
 function sightsOf(
@@ -71,9 +82,11 @@ function sightsOf(
       ? performance.context.map((value) => internItem(capture.pool, 'responses', 'history', value))
       : listOf(link?.context ?? null);
     const rejection = performance?.rejection ?? null;
-    const matches = (): boolean => dialogueOf(shown) === dialogueOf(contextOf(turn));
+    const matches = (): boolean => dialogueOf(shown) === dialogueOf(contextOf(turn)) && losesNothing(turn, shown);
     const verdict = rejection ? 'rejected' : turn.gap ? 'partial' : matches() ? 'as-meant' : 'differs';
-    sights.set(index, { items: shown.length, capturedItems: at(chain.links, index).context.size, verdict, rejection });
+    const { context } = at(chain.links, index);
+    const isAsCaptured = shown.length === context.size && dialogueOf(shown) === dialogueOf(listOf(context));
+    sights.set(index, { items: shown.length, capturedItems: context.size, isAsCaptured, verdict, rejection });
   }
   return sights;
 }

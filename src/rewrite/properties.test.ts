@@ -105,7 +105,6 @@ it('is unchanged by a second rewrite', () => {
     const { analysis } = record(thread);
     const plan = planOf(analysis, { strategy });
     const second = planOf(analysed(playPlan(plan, analysis).records), { strategy });
-    // A conversation's copy is a thread of its own, but the calls that make it are the same.
     expect(bodiesOf(second)).toEqual(bodiesOf(plan));
   });
 });

@@ -5,12 +5,13 @@ import type { Declined } from '../../rewrite/scope.ts';
 import type { Tone } from '../ui/badge.tsx';
 import type { ProofView } from './queries.ts';
 
-function sightWords({ verdict, items, capturedItems, rejection }: Sight): string {
+function sightWords({ verdict, items, capturedItems, isAsCaptured, rejection }: Sight): string {
   if (verdict === 'rejected') return `rejected with “${rejection}”`;
   if (verdict === 'differs') return 'the model does not see the history that was meant';
   if (verdict === 'partial') return `the model sees ${plural(items, 'item')} after the history outside the capture`;
-  if (items === capturedItems) return `the model sees the same ${plural(items, 'item')}`;
-  return `the model sees the intended ${plural(items, 'item')} (as captured, ${formatCount(capturedItems)})`;
+  if (isAsCaptured) return `the model sees the same ${plural(items, 'item')}`;
+  const before = items === capturedItems ? '' : ` (as captured, ${formatCount(capturedItems)})`;
+  return `the model sees the intended ${plural(items, 'item')}${before}`;
 }
 
 export function proofWords(proof: ProofView | Declined): { tone: Tone; text: string } {

@@ -80,6 +80,15 @@ describe('on Responses', () => {
     expect(leftBy(analysis)).toEqual([]);
   });
 
+  it('sends a system message once', () => {
+    const system = { role: 'system', content: POLICY };
+    const analysis = replayWith((turn) => ({
+      instructions: undefined,
+      input: historyAt(turn).flatMap((item) => (item.role === 'user' ? [system, item] : item)),
+    }));
+    expect(bodiesOf(analysis)[2].input).toEqual([system, ...historyAt(2)]);
+  });
+
   it('leaves a different prompt alone', () => {
     const other = POLICY.replaceAll('If a', 'When a');
     expect(bodiesOf(replayWith((turn) => ({ instructions: turn ? other : POLICY })))[2].instructions).toBe(other);
@@ -93,14 +102,14 @@ describe('on Responses', () => {
 });
 
 describe('in the shape of other APIs', () => {
-  const turns = (path, requestAt, answerAt) =>
-    analysed(
-      recordsTo(
-        path,
-        [0, 1, 2].map((turn) => [requestAt(turn), answerAt(turn)]),
-      ),
+  function turns(path, requestAt, answerAt, gapMs = 10_000) {
+    const records = recordsTo(
+      path,
+      [0, 1, 2].map((turn) => [requestAt(turn), answerAt(turn)]),
     );
-  const claude = (fieldsAt) =>
+    return analysed(records.map((record, turn) => ({ ...record, startedAt: turn * gapMs })));
+  }
+  const claude = (fieldsAt, gapMs?) =>
     turns(
       '/messages',
       (turn) => ({
@@ -116,6 +125,7 @@ describe('in the shape of other APIs', () => {
         role: 'assistant',
         content: [{ type: 'text', text: `Answer ${turn}` }],
       }),
+      gapMs,
     );
 
   it('moves a clock to a system message of Chat Completions', () => {
@@ -146,6 +156,20 @@ describe('in the shape of other APIs', () => {
       system: [{ type: 'text', text: POLICY, cache_control }],
     });
     expect(leftBy(analysis)).toEqual([]);
+  });
+
+  it('asks for the hour-long cache when turns keep coming too late for five minutes', () => {
+    const analysis = claude(() => ({ cache_control: { type: 'ephemeral' } }), 7 * 60_000);
+    expect(bodiesOf(analysis)[0].cache_control).toEqual({ type: 'ephemeral', ttl: '1h' });
+    expect(leftBy(analysis)).toEqual([]);
+  });
+
+  it('keeps a prefilled answer last', () => {
+    const analysis = claude((turn) => ({
+      system: `${clockAt(turn)}\n${POLICY}`,
+      messages: [user(`Chat ${turn}`), assistant('{')],
+    }));
+    expect(bodiesOf(analysis)[1].messages).toEqual([user('Chat 1'), user(clockAt(1)), assistant('{')]);
   });
 
   it('marks the end of a document that new chats share', () => {

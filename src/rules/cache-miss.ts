@@ -78,6 +78,13 @@ export const cacheMiss: Rule = {
       why: 'Caching is best effort. A request can land on a machine that does not hold its prefix.',
       fix: 'Nothing: this is not the client’s doing.',
     },
+    unchecked: {
+      title: 'Cache reads fell',
+      message: (v) =>
+        `Up to ${counted(v.expected, 'token')} could have been read, and ${figure(v.read)} were. This source does not hold the prompt as it was sent, so it cannot show why.`,
+      why: 'A changed prefix looks like this, and so does a miss by chance.',
+      fix: 'If it keeps happening, capture the requests themselves to see whether the prefix held.',
+    },
   },
   checker: ({ turns }) => {
     const avoidable = avoidableExpiries(turns);
@@ -92,7 +99,7 @@ export const cacheMiss: Rule = {
       const keys = cause === 'key-changed' ? { was: keyOf(turns[baseline ?? -1]), now: keyOf(scene) } : {};
       const reads = { expected: expected.cached, read: usageOf(scene.exchange)?.cached ?? 0 };
       return {
-        cause,
+        cause: cause === 'unexplained' && scene.exchange.fidelity !== 'wire' ? 'unchecked' : cause,
         severity: error ? 'error' : isInfo ? 'info' : 'warning',
         pointer: cause === 'key-changed' ? '/prompt_cache_key' : null,
         values: {

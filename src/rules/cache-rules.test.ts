@@ -183,6 +183,12 @@ describe('cache-miss', () => {
   allows('a changed key that still hit', chained(...keys, 2944));
   raises('a miss with no cause is not the client’s', ['info cache-miss/unexplained@1'], chained({}, {}, 0));
 
+  raises('a miss in a log with no prompts is not put down to chance', ['info cache-miss/unchecked@1'], (t) => {
+    const record = { fidelity: 'structure' } as const;
+    const { id } = t.call({}, { record, usage: { input: 3010 } });
+    t.call({ previous_response_id: id }, { record, usage: { input: 3030 } });
+  });
+
   const marked = (text: string, ttl?: string) => ({ type: 'text', text, cache_control: { type: 'ephemeral', ttl } });
   const claudeTurns = (times: number[], body: object) => (t: Traffic) => {
     let messages: object[] = [];

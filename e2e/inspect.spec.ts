@@ -46,6 +46,25 @@ test('the sample opens on its worst finding, with a tree item for each call', as
   await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
 });
 
+test('each name of the contract finds one thing', async ({ inspector, page }) => {
+  await expect(page.getByLabel('Open capture')).toHaveCount(1);
+  await expect(page.getByRole('button', { name: 'Inspect' })).toHaveCount(1);
+  await inspector.openSample();
+  await inspector.tab('Fix');
+  const names = {
+    tree: ['Chain graph'],
+    region: ['Findings', 'Details'],
+    tab: ['Context', 'Diff', 'Fix', 'Raw'],
+    radiogroup: ['Strategy'],
+    radio: ['Previous response', 'Conversation', 'Manual replay'],
+    button: ['Copy payload', 'Open capture'],
+    link: ['Inspect', 'Learn'],
+  };
+  for (const role of Object.keys(names) as Array<keyof typeof names>) {
+    for (const name of names[role]) await expect(page.getByRole(role, { name })).toHaveCount(1);
+  }
+});
+
 test('a healthy capture says what was checked', async ({ inspector }) => {
   await inspector.paste(await simulatedHar());
   await expect(inspector.summary).toContainText('No problems found');
@@ -88,7 +107,7 @@ test('the address keeps the selection and the tab, through Back, Learn and a rel
   await inspector.tab('Raw');
   await page.getByRole('link', { name: 'Learn' }).click();
   await expect(inspector.summary).toBeHidden();
-  await page.getByRole('link', { name: 'Inspect', exact: true }).click();
+  await page.getByRole('link', { name: 'Inspect' }).click();
   await expect(inspector.row(2)).toHaveAttribute('aria-selected', 'true');
 
   await page.reload();

@@ -1,8 +1,7 @@
 import { findingsAt } from '../../analysis/groups.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import type { Bill, CacheMiss, Outlook } from '../../cache/types.ts';
-import { type CacheDiagnostics, type Exchange, type Usage, usageOf } from '../../model/exchange.ts';
-import type { Finding } from '../../model/finding.ts';
+import { type CacheDiagnostics, type Usage, usageOf } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { formatCount, plural } from '../../model/wording.ts';
 import type { Tone } from '../ui/badge.tsx';
@@ -31,15 +30,24 @@ const MISS_REASONS: Record<Exclude<CacheMiss['cause'], 'unexplained'>, string> =
 // A shortfall within this share is the error of the estimate, not a miss.
 const TOLERANCE = 0.1;
 
+/** Part of a prompt will do only where an earlier call's usage accounts for the rest. */
+function isPredictable({ capture, chain, outlooks }: Analysis, index: number): boolean {
+  const { fidelity, request } = at(capture.exchanges, index);
+  if (fidelity === 'structure' || !request) return false;
+  const isWhole = fidelity === 'wire' && at(chain.links, index).complete;
+  return isWhole || (at(outlooks, index).anchored && at(chain.links, index).parent !== null);
+}
+
 /** Whose doing it is that fewer tokens were read than could have been. */
-function gapOf(exchange: Exchange, outlook: Outlook, findings: readonly Finding[]): CacheFacts['gap'] {
+function gapOf(analysis: Analysis, index: number): CacheFacts['gap'] {
+  const exchange = at(analysis.capture.exchanges, index);
+  const outlook = at(analysis.outlooks, index);
   const { expected, family, miss, lostToBreak } = outlook;
   const read = usageOf(exchange)?.cached ?? null;
   const about = (tokens: number): string => `about ${plural(tokens, 'token')}`;
   const info = (text: string): CacheFacts['gap'] => ({ tone: 'info', text });
 
   if (exchange.outcome === 'rejected') return info('The request was rejected, so nothing was read or billed.');
-  if (exchange.fidelity === 'structure' || !exchange.request) return info('With no prompt, reads cannot be predicted.');
   if (outlook.break && lostToBreak > 0) {
     const isMeant = outlook.break.cause === 'compaction' || outlook.break.cause === 'reasoning-dropped';
     if (isMeant) return info(`No fault of the client: an expected change of the prefix cost ${about(lostToBreak)}.`);
@@ -51,13 +59,17 @@ function gapOf(exchange: Exchange, outlook: Outlook, findings: readonly Finding[
       ? info(`Down to timing: ${text}`)
       : { tone: 'warning', text: `The client’s doing: ${text}` };
   }
-  const trailing = findings.find(({ rule }) => rule === 'uncached-instructions')?.wastedTokens;
+  const trailing = findingsAt(analysis.findings, index).find(
+    ({ rule }) => rule === 'uncached-instructions',
+  )?.wastedTokens;
   if (trailing) {
     return {
       tone: 'warning',
       text: `The client’s doing: this model never caches instructions, which cost ${about(trailing)}.`,
     };
   }
+  if (!isPredictable(analysis, index))
+    return info('The capture lacks some or all of this prompt, so reads cannot be predicted.');
   if (read === null) return info('No cache reads were reported, so the expected figure cannot be checked.');
   const slack = Math.max(family.stepTokens, expected.cached * TOLERANCE);
   if (miss?.cause === 'unexplained' || read < expected.cached - slack) {
@@ -80,10 +92,10 @@ export function cacheFactsOf(analysis: Analysis, index: number): CacheFacts {
   return {
     rejected: exchange.outcome === 'rejected',
     usage: usageOf(exchange),
-    expected: exchange.fidelity === 'structure' || !exchange.request ? null : outlook.expected,
+    expected: isPredictable(analysis, index) ? outlook.expected : null,
     bestEffort: outlook.family.caching === 'prefix',
     bill: at(analysis.bills, index),
-    gap: gapOf(exchange, outlook, findingsAt(analysis.findings, index)),
+    gap: gapOf(analysis, index),
     family: outlook.family.name,
     assumptions: outlook.assumptions,
     diagnostics: exchange.response?.diagnostics ?? null,

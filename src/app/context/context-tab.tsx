@@ -47,7 +47,7 @@ function Entries({ captureId, outline }: { captureId: CaptureId; outline: Contex
   }, [goal, isReady, virtualizer]);
 
   return (
-    <div ref={scroller} className="scroll">
+    <div ref={scroller} className="entries scroll">
       <ol aria-label="What the model saw" style={{ height: virtualizer.getTotalSize() }}>
         {inView.map(({ index, start }) => {
           const row = rowAt(index);

@@ -53,6 +53,8 @@ export interface Listing {
   readonly breakAt: number;
   /** For an entry that has copies, the positions of those. */
   readonly copies: ReadonlyMap<number, readonly number[]>;
+  /** By call ID, since a result does not name its tool. */
+  readonly toolNames: ReadonlyMap<string | null, string | null>;
 }
 
 export function listingOf(analysis: Analysis, index: number): Listing {
@@ -60,5 +62,13 @@ export function listingOf(analysis: Analysis, index: number): Listing {
   const broken = at(analysis.outlooks, index).break;
   const pointed = entryAtPointer(entries, broken?.pointer ?? null);
   const copies = groupBy(entries.keys(), (position) => at(entries, position).copyOf ?? -1);
-  return { entries, breakAt: broken && pointed < 0 ? entryAtToken(entries, broken.atToken) : pointed, copies };
+  const toolNames = new Map(
+    entries.filter(({ block }) => block.kind === 'call').map(({ block }) => [block.callId, block.name]),
+  );
+  return {
+    entries,
+    breakAt: broken && pointed < 0 ? entryAtToken(entries, broken.atToken) : pointed,
+    copies,
+    toolNames,
+  };
 }

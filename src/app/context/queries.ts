@@ -87,11 +87,12 @@ function originOf({ origin, pointer }: PromptEntry): string {
 }
 
 function rowAt(analysis: Analysis, index: number, position: number): ContextRow {
-  const { entries, breakAt, copies } = listing(analysis, index);
+  const { entries, breakAt, copies, toolNames } = listing(analysis, index);
   const entry = entries[position];
   return {
     ...wordsOf(analysis, entry?.block ?? at(answerBlocks(analysis, index), position - entries.length)),
     ...(entry && { tokens: entry.tokens }),
+    ...(entry?.block.kind === 'result' && { name: toolNames.get(entry.block.callId) ?? entry.block.name }),
     origin: entry ? originOf(entry) : 'the answer',
     isInherited: entry?.pointer === null,
     isAnswer: !entry,
@@ -119,10 +120,11 @@ function evidenceOf(analysis: Analysis, index: number, finding: string | null, i
 }
 
 function lackOf({ capture, chain }: Analysis, index: number): ContextOutline['lacks'] {
-  const { fidelity, request, outcome } = at(capture.exchanges, index);
+  const { fidelity, request, outcome, notes } = at(capture.exchanges, index);
   if (fidelity === 'structure' || !request) return 'prompt';
   if (outcome !== 'rejected' && !at(chain.links, index).complete) return 'earlier-history';
-  return fidelity === 'transcript' ? 'preamble' : null;
+  // A reader's own note says more exactly what its transcript lacks.
+  return fidelity === 'transcript' && notes.length === 0 ? 'preamble' : null;
 }
 
 export const contextQueries = {

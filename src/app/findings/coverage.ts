@@ -70,7 +70,8 @@ const BLIND_SPOTS: ReadonlyArray<{ applies: Test; says: string }> = [
   },
   { applies: ({ request }) => request === null, says: 'with an answer and no request' },
   {
-    applies: ({ fidelity, outcome }, { complete }) => fidelity !== 'structure' && outcome !== 'rejected' && !complete,
+    applies: ({ fidelity, outcome, request }, { complete }) =>
+      request !== null && fidelity !== 'structure' && outcome !== 'rejected' && !complete,
     says: 'with history that lies outside the capture',
   },
   {

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { formatCount, plural } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
 import { engineQuery, useEngine } from '../engine/use-engine.ts';
+import { ActiveFilters } from '../filters/active-filters.tsx';
 import { useFixChoices } from '../fix/choices.ts';
 import { NoteMark } from '../notes/note-mark.tsx';
 import { selectExchange } from '../state/address.ts';
@@ -52,9 +53,9 @@ export function GraphPane({ captureId }: { captureId: CaptureId }): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <h2 className="graph-title truncate">Chain graph</h2>
+        <h2 className={typeof shown === 'number' ? 'visually-hidden' : 'graph-title'}>Chain graph</h2>
         {typeof shown === 'number' && overview && (
-          <span className="muted numeric" role="status">
+          <span className="muted numeric truncate" role="status">
             {formatCount(shown)} of {formatCount(overview.summary.exchanges)}
           </span>
         )}
@@ -62,7 +63,7 @@ export function GraphPane({ captureId }: { captureId: CaptureId }): ReactNode {
         {overview && overview.summary.threads > 1 && (
           <>
             <select
-              className="field"
+              className="field graph-order"
               data-size="small"
               aria-label="Order of threads"
               value={order}
@@ -98,6 +99,7 @@ export function GraphPane({ captureId }: { captureId: CaptureId }): ReactNode {
         />
       </div>
       <Timeline captureId={captureId} />
+      <ActiveFilters captureId={captureId} />
       {corrected && correction.isPending && (
         <p className="graph-banner" data-tone="accent" role="status">
           <LoaderCircle className="spinner" aria-hidden />

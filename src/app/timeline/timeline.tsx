@@ -15,7 +15,6 @@ import { formatCompact, formatPercent, plural } from '../../model/wording.ts';
 import { ask } from '../engine/client.ts';
 import type { CaptureId } from '../engine/held.ts';
 import { useEngine } from '../engine/use-engine.ts';
-import { ActiveFilters } from '../filters/active-filters.tsx';
 import { readRange, type TimeRange, writeRange } from '../filters/time-range.ts';
 import { selectExchange } from '../state/address.ts';
 import { useView } from '../state/view.ts';
@@ -65,7 +64,7 @@ function Moments({ captureId, frame, chart }: { captureId: CaptureId; frame: Fra
   );
 }
 
-function TimeChart({ captureId }: { captureId: CaptureId }): ReactNode {
+export function Timeline({ captureId }: { captureId: CaptureId }): ReactNode {
   const { time, thread = null, ...others } = useView((view) => view.filters);
   const search = useView((view) => view.search);
   const [isOpen, setOpen] = useState(true);
@@ -123,14 +122,5 @@ function TimeChart({ captureId }: { captureId: CaptureId }): ReactNode {
         </div>
       )}
     </section>
-  );
-}
-
-export function Timeline({ captureId }: { captureId: CaptureId }): ReactNode {
-  return (
-    <>
-      <TimeChart captureId={captureId} />
-      <ActiveFilters captureId={captureId} />
-    </>
   );
 }

@@ -42,7 +42,8 @@ export function explainMiss(
   const isWire = exchange.fidelity === 'wire';
   const flaw = isWire && exchange.outcome !== 'final' ? invalidMarkers(prompt) : undefined;
   if (flaw) return { cause: 'bad-breakpoint', flaw, lostTokens: 0 };
-  if (!baseline || exchange.outcome === 'rejected') return null;
+  // A ceiling that is reached only through the parent's answer promises too little to be missed.
+  if (!baseline || baseline.size < family.minimumTokens || exchange.outcome === 'rejected') return null;
 
   const reported = usageOf(exchange)?.cached ?? null;
   const [key, baselineKey] = [prompt, baseline].map((side) => side.exchange.request?.fields.prompt_cache_key ?? null);

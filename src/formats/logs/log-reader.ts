@@ -161,10 +161,10 @@ export class LogReader implements RowReader {
     if (!earlier) this.#turns.set(call.response_id, call);
     else {
       const [first, last] = (call.time ?? 0) < (earlier.time ?? 0) ? [call, earlier] : [earlier, call];
-      // Once a call is over, a failure under its ID is that of something else, such as a tool.
-      const { status, error_code, error_message } = first;
+      // Once a call is over, a failure or a duration under its ID is that of something else, such as a tool.
+      const { status, error_code, error_message, duration_ms } = first;
       const isOver = first.input_tokens !== undefined || /^(completed|ok|success)$/i.test(status ?? '');
-      const ending = isOver && { ...first, status, error_code, error_message };
+      const ending = isOver && { ...first, status, error_code, error_message, duration_ms };
       Object.assign(earlier, { ...first, ...last, time: first.time, where: first.where, ...ending });
     }
     return earlier !== undefined;

@@ -135,12 +135,12 @@ describe("an application's own spelling", () => {
   test('a line that only mentions an ID is no call, and changes none', async () => {
     const capture = await read(
       table(
-        'INFO response_id: resp_1, previous_response_id: null, input_tokens: 4, duration_s: 1.5',
-        'INFO tool ran response_id=resp_1 status=failed error=ENOENT',
+        '2026-03-17 09:30:05 response_id: resp_1, previous_response_id: null, input_tokens: 4, duration_s: 1.5',
+        'INFO tool ran response_id=resp_1 status=failed error=ENOENT duration_ms=4',
         'INFO loaded cursor previous_response_id=resp_1',
       ),
     );
-    expect(callsOf(capture)).toMatchObject([{ id: 'resp_1', outcome: 'final' }]);
+    expect(callsOf(capture)).toMatchObject([{ id: 'resp_1', outcome: 'final', duration: 1500 }]);
     expect(capture.skipped).toMatchObject([{ where: 'line 3' }]);
   });
 

@@ -7,7 +7,7 @@ import { type Entry, entryOf } from './entry.ts';
 import { rowsIn } from './envelopes.ts';
 import { type Field, isField } from './fields.ts';
 import { columnsOf, sampleOf, strayIdColumns, UnmappedRows } from './mapping.ts';
-import { Pairing, type Piece } from './pairing.ts';
+import { isBefore, Pairing, type Piece } from './pairing.ts';
 import { callOf, cellOf, conventionsOf, type MappedEntry, valuesOf } from './row-call.ts';
 import { TURN_LOG_VERSION } from './turn-row.ts';
 
@@ -160,7 +160,7 @@ export class LogReader implements RowReader {
     const earlier = this.#turns.get(call.response_id);
     if (!earlier) this.#turns.set(call.response_id, call);
     else {
-      const [first, last] = (call.time ?? 0) < (earlier.time ?? 0) ? [call, earlier] : [earlier, call];
+      const [first, last] = isBefore(call, earlier) ? [call, earlier] : [earlier, call];
       // Once a call is over, a failure or a duration under its ID is that of something else, such as a tool.
       const { status, error_code, error_message, duration_ms } = first;
       const isOver = first.input_tokens !== undefined || /^(completed|ok|success)$/i.test(status ?? '');

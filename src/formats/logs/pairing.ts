@@ -26,7 +26,7 @@ function couldAnswer(response: Call, request: Call): boolean {
   return asString(echo.previous_response_id) === asString(sent.previous_response_id);
 }
 
-const isBefore = (a: Call, b: Call): boolean => typeof a.time === 'number' && a.time < (b.time ?? a.time);
+export const isBefore = (a: Call, b: Call): boolean => typeof a.time === 'number' && a.time < (b.time ?? a.time);
 
 /** Joins requests and responses that a file gives apart, and records the calls in the order of their requests. */
 export class Pairing {

@@ -15,7 +15,6 @@ import { liveQueries } from '../live/queries.ts';
 import { noteQueries } from '../notes/queries.ts';
 import { openQueries } from '../open/queries.ts';
 import { rawQueries } from '../raw/queries.ts';
-import { sampleQueries } from '../samples/queries.ts';
 import { shareQueries } from '../share/queries.ts';
 import { shortcutQueries } from '../shortcuts/queries.ts';
 import { summaryQueries } from '../summary/queries.ts';
@@ -42,7 +41,6 @@ const engine = {
   ...liveQueries,
   ...noteQueries,
   ...openQueries,
-  ...sampleQueries,
   ...shareQueries,
   ...shortcutQueries,
   ...timelineQueries,

@@ -1,5 +1,104 @@
-import type { ReactNode } from 'react';
+import './learn.css';
+import { ArrowLeft, ArrowRight, LayoutGrid } from 'lucide-react';
+import { Fragment, type ReactNode, useEffect, useLayoutEffect } from 'react';
+import { addressOf, CONTENTS_ADDRESS, placeIn, usePlace } from './address.ts';
+import { Contents } from './contents.tsx';
+import { COURSE, positionOf, type Stop } from './course.ts';
+
+// A presenter's remote sends Page Up and Page Down.
+const STEPS_BY_KEY: Readonly<Record<string, number>> = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const OWNS_ARROWS = 'input, select, textarea, [role="radio"], [role="tab"], [role="dialog"]';
+
+/** Before the first step and after the last come the contents. */
+function addressAt(position: number): string {
+  const stop = COURSE[position];
+  return stop ? addressOf(stop.chapter.id, stop.step.id) : CONTENTS_ADDRESS;
+}
+
+function stepByKey(event: KeyboardEvent): void {
+  const steps = STEPS_BY_KEY[event.key];
+  if (!steps || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.target instanceof Element && event.target.closest(OWNS_ARROWS)) return;
+  // Heard before the graph, which would fold its thread, so that a click on a call does not stall the talk.
+  event.stopPropagation();
+  event.preventDefault();
+  const { chapter, step } = placeIn(location.hash);
+  location.hash = addressAt(positionOf(chapter, step) + steps);
+}
+
+/** A clicked switch of views would keep the arrow keys, which its user expects to step. */
+function releaseFocus(): void {
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"])')) focused.blur();
+}
+
+function Whereabouts({ stop: { chapter, step } }: { stop: Stop }): ReactNode {
+  return (
+    <>
+      <a className="button" data-variant="ghost" href={CONTENTS_ADDRESS}>
+        <LayoutGrid aria-hidden />
+        Contents
+      </a>
+      <strong>{chapter.title}</strong>
+      {chapter.steps.length > 1 && (
+        <ol className="row">
+          {chapter.steps.map(({ id, label }) => (
+            <li key={id}>
+              <a className="learn-tab" href={addressOf(chapter.id, id)} aria-current={id === step.id && 'step'}>
+                {label}
+              </a>
+            </li>
+          ))}
+        </ol>
+      )}
+    </>
+  );
+}
 
 export function LearnPage(): ReactNode {
-  return null;
+  const place = usePlace();
+  const position = positionOf(place.chapter, place.step);
+  const stop = COURSE[position];
+  const next = COURSE[position + 1];
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    window.addEventListener('keydown', stepByKey, { capture: true, signal: leaving.signal });
+    window.addEventListener('pointerup', releaseFocus, { signal: leaving.signal });
+    return () => leaving.abort();
+  }, []);
+
+  // Settings are written onto the address, so it must name the step that is shown.
+  useLayoutEffect(() => {
+    if (!stop || stop.step.id === place.step) return;
+    history.replaceState(null, '', addressOf(stop.chapter.id, stop.step.id, Object.fromEntries(place.settings)));
+  });
+
+  return (
+    <div className="learn fill">
+      <div className="learn-body">
+        <Fragment key={stop?.chapter.id}>{stop ? stop.step.content : <Contents />}</Fragment>
+      </div>
+      <nav className="learn-foot" aria-label="Steps">
+        {stop ? (
+          <Whereabouts stop={stop} />
+        ) : (
+          <p className="muted">
+            <kbd>←</kbd> and <kbd>→</kbd> step through everything. Each step and setting has its own link.
+          </p>
+        )}
+        <span className="push" />
+        {stop && (
+          <a className="button" href={addressAt(position - 1)}>
+            <ArrowLeft aria-hidden />
+            Back
+          </a>
+        )}
+        <a className="button" data-variant="primary" href={addressAt(position + 1)}>
+          {!stop ? 'Start' : !next ? 'Finish' : next.chapter === stop.chapter ? 'Next' : `Next: ${next.chapter.title}`}
+          <ArrowRight aria-hidden />
+        </a>
+      </nav>
+    </div>
+  );
 }

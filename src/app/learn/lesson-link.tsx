@@ -1,6 +1,16 @@
+import { GraduationCap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RuleName } from '../../model/finding.ts';
+import { LESSON_TITLES, lessonFor } from './lesson-index.ts';
 
-export function LessonLink(_props: { rule: RuleName; cause: string | null }): ReactNode {
-  return null;
+export function LessonLink({ rule, cause }: { rule: RuleName; cause: string | null }): ReactNode {
+  const { id, address } = lessonFor(rule, cause);
+  // A saved capture from a later release can hold a rule that this one does not know.
+  if (!id) return null;
+  return (
+    <a className="button" data-size="small" href={address}>
+      <GraduationCap aria-hidden />
+      Lesson: {LESSON_TITLES[id]}
+    </a>
+  );
 }

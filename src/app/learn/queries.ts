@@ -1,1 +1,69 @@
-export const learnQueries = {};
+import { summarise } from '../../analysis/summary.ts';
+import type { Summary } from '../../analysis/types.ts';
+import { loadTokenizer } from '../../cache/tokens.ts';
+import { STRATEGIES, type Strategy } from '../../model/exchange.ts';
+import type { Explanation } from '../../model/finding.ts';
+import { at } from '../../model/lists.ts';
+import { RULES } from '../../rules/table.ts';
+import { analysePriced, analysisOf, type CaptureId, holdCapture } from '../engine/held.ts';
+import { lessonFor } from './lesson-index.ts';
+import { type FaultName, isFaultName } from './traffic/faults.ts';
+import { type Moment, momentsUnder } from './traffic/side-by-side.ts';
+import { type Sketch, sketchOf } from './traffic/sketch.ts';
+import { type Totals, totalsOf } from './traffic/totals.ts';
+import { simulate, type Traffic } from './traffic/traffic.ts';
+
+export interface Staged {
+  readonly captureId: CaptureId;
+  readonly summary: Summary;
+  readonly calls: ReadonlyArray<Sketch & { readonly key: string }>;
+  /** Worst first, each with the key of the exchange that shows it best. */
+  readonly groups: ReadonlyArray<{ readonly key: string; readonly exchangeKey: string }>;
+}
+
+export interface FindingKind extends Omit<Explanation, 'message'> {
+  /** Null when the simulator cannot produce it. */
+  readonly fault: FaultName | null;
+}
+
+export const learnQueries = {
+  /** Holds the traffic under an ID of its own, apart from whatever is open in the inspector. */
+  async stageTraffic(traffic: Traffic): Promise<Staged> {
+    const captureId = `learn ${JSON.stringify(traffic)}`;
+    await holdCapture(captureId, await simulate(traffic));
+    const analysis = analysisOf(captureId);
+    const { exchanges } = analysis.capture;
+    return {
+      captureId,
+      summary: summarise(analysis),
+      calls: exchanges.map((exchange) => ({ ...sketchOf(exchange), key: exchange.key })),
+      groups: analysis.groups.map(({ key, findings }) => ({
+        key,
+        exchangeKey: at(exchanges, at(findings, 0).exchange).key,
+      })),
+    };
+  },
+
+  async holdTraffic(id: CaptureId, traffic: Traffic, name: string): Promise<void> {
+    await holdCapture(id, await simulate(traffic, name));
+  },
+
+  runningTotals: (traffics: readonly Traffic[]): Promise<Totals[][]> =>
+    Promise.all(traffics.map(async (traffic) => totalsOf(await analysePriced(await simulate(traffic))))),
+
+  async sideBySide(): Promise<Array<{ strategy: Strategy; moments: Moment[] }>> {
+    const tokenizer = await loadTokenizer();
+    return STRATEGIES.map((strategy) => ({ strategy, moments: momentsUnder(tokenizer, strategy) }));
+  },
+
+  /** Every rule and cause, by the key of its group. */
+  findingKinds: (): Record<string, FindingKind> =>
+    Object.fromEntries(
+      RULES.flatMap(({ name, wordings }) =>
+        Object.entries(wordings).map(([cause, { title, why, fix }]) => {
+          const { key } = lessonFor(name, cause);
+          return [key, { title, why, fix, fault: isFaultName(key) ? key : null }];
+        }),
+      ),
+    ),
+};

@@ -1,0 +1,62 @@
+import './contents.css';
+import { Columns3, Repeat, Stethoscope, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CONTENTS_ADDRESS } from './address.ts';
+import { LESSON_TITLES } from './lesson-index.ts';
+import { LESSON_IDS } from './lessons/table.ts';
+import { Slide } from './parts/slide.tsx';
+import { drills } from './steps/drill-steps.tsx';
+import { playground } from './steps/playground.tsx';
+import { stateless } from './steps/stateless.tsx';
+import { strategies } from './steps/strategies.tsx';
+
+const TOUR = [
+  { chapter: strategies, Icon: Columns3, text: 'What is sent, held and seen, call by call.' },
+  { chapter: stateless, Icon: Repeat, text: 'Why an agent replays, and what that costs.' },
+  { chapter: playground, Icon: Wrench, text: 'A switch for each common mistake.' },
+];
+
+export function Contents(): ReactNode {
+  return (
+    <Slide
+      title="How a model remembers, and what it costs"
+      lead="Everything here runs live in this tab: scripted clients, a simulated provider and the inspector’s own engine."
+    >
+      <nav className="learn-contents" aria-label="Contents">
+        <h2>The fifteen-minute tour</h2>
+        <ul className="learn-tour">
+          {TOUR.map(({ chapter, Icon, text }) => (
+            <li key={chapter.id}>
+              <a className="learn-tile" href={`${CONTENTS_ADDRESS}/${chapter.id}`}>
+                <Icon aria-hidden />
+                <strong>{chapter.title}</strong> <span>{text}</span>
+              </a>
+            </li>
+          ))}
+        </ul>
+        <h2>Lessons, one idea each</h2>
+        <ol className="learn-lessons">
+          {LESSON_IDS.map((id, index) => (
+            <li key={id}>
+              <a className="learn-tile" href={`${CONTENTS_ADDRESS}/${id}`}>
+                <span className="learn-mark" aria-hidden>
+                  {index + 1}
+                </span>
+                {LESSON_TITLES[id]}
+              </a>
+            </li>
+          ))}
+          <li>
+            <a className="learn-tile" href={`${CONTENTS_ADDRESS}/${drills.id}`}>
+              <span className="learn-mark">
+                <Stethoscope aria-hidden />
+              </span>
+              <strong>{drills.title}</strong>{' '}
+              <span className="muted">{drills.steps.length} broken captures for you to diagnose</span>
+            </a>
+          </li>
+        </ol>
+      </nav>
+    </Slide>
+  );
+}

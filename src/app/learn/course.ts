@@ -1,0 +1,23 @@
+import { LESSON_IDS } from './lessons/table.ts';
+import { drills } from './steps/drill-steps.tsx';
+import { lessonChapter } from './steps/lesson-steps.tsx';
+import { playground } from './steps/playground.tsx';
+import { stateless } from './steps/stateless.tsx';
+import type { Chapter, Step } from './steps/step.ts';
+import { strategies } from './steps/strategies.tsx';
+
+const CHAPTERS = [strategies, stateless, playground, ...LESSON_IDS.map(lessonChapter), drills];
+
+export interface Stop {
+  readonly chapter: Chapter;
+  readonly step: Step;
+}
+
+/** Every step, in the order in which the arrow keys reach them. */
+export const COURSE: readonly Stop[] = CHAPTERS.flatMap((chapter) => chapter.steps.map((step) => ({ chapter, step })));
+
+/** An unknown step gives its chapter's first. An unknown chapter gives -1, which is the contents. */
+export function positionOf(chapterId: string, stepId: string): number {
+  const exact = COURSE.findIndex(({ chapter, step }) => chapter.id === chapterId && step.id === stepId);
+  return exact >= 0 ? exact : COURSE.findIndex(({ chapter }) => chapter.id === chapterId);
+}

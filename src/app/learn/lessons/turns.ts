@@ -1,0 +1,112 @@
+// Lessons on what makes one turn follow another.
+import { brokenAndMended, type Lesson } from './lesson.ts';
+
+export const branches: Lesson = {
+  setup:
+    'A customer sends a new address from one tab, and at the same moment a question from another. Both name the same parent.',
+  shownCall: 3,
+  question: 'What does the model know on the turn after?',
+  choices: ['Both messages, in order', 'Only one of them', 'Neither: both were rejected'],
+  answer: 1,
+  idea: 'A chain is a tree',
+  because:
+    'One parent can have many children. Both calls succeed, the later one takes the cursor, and the other turn is lost.',
+  variants: brokenAndMended('fork.race', 'Two at once', 'One at a time'),
+  habits: [
+    'Run one turn at a time for each chat. Across workers, lock or version the cursor in your database.',
+    'Read the cursor inside the lock.',
+    'Turn blind retries off: a call that timed out may still have run.',
+  ],
+  cases: {
+    'fork.race':
+      'Two turns start from one cursor. A chain forks and loses one; a conversation rejects the second as locked. Queue them.',
+    'fork.retry':
+      'A timeout ends your wait, not the response. The SDK sends no idempotency key, so its retry makes a second one. Retrieve the first by ID.',
+    'fork.stale-cursor':
+      'A response that only calls a tool is a turn too. Skip it, and its result goes to a parent that never made the call.',
+    'fork.branch':
+      'To regenerate or edit, name an earlier parent. That is a feature, as long as you expect neither branch to see the other.',
+    'retried-rejection':
+      'An invalid request stays invalid. Retry 408, 409, 429 and 5xx; for the rest, change the request or stop.',
+  },
+};
+
+export const toolCalls: Lesson = {
+  setup: 'The model calls a tool. The customer presses Stop before it runs, and types something else.',
+  shownCall: 2,
+  question: 'The new message is chained to that response. What happens?',
+  choices: ['The call is forgotten', 'The model calls the tool again', 'The request is rejected'],
+  answer: 2,
+  idea: 'Every call needs exactly one result',
+  because:
+    'The open call is in the history, so each request that carries it fails. “Cancelled” is a perfectly good result.',
+  variants: brokenAndMended('unpaired-tool-call.missing-output', 'Call left open', 'Call answered'),
+  habits: [
+    'Answer every call in the output, not only the first.',
+    'Pair by `call_id`, never by `id`.',
+    'When a tool fails or is stopped, say so in its result.',
+  ],
+  cases: {
+    'unpaired-tool-call.missing-output':
+      'A crash, a Stop button or a second parallel call leaves one unanswered. Send a result for it, even one that only reports the failure.',
+    'unpaired-tool-call.missing-call':
+      'The result is there and its call is not, often because history was filtered or trimmed. Keep or drop the two together.',
+    'unpaired-tool-call.duplicate-output':
+      'A retried tool reports twice under one `call_id`, and the model cannot tell which is true. Send only the last result.',
+    'unpaired-tool-call.misplaced-output':
+      'In Chat Completions and Messages, results must come directly after their calls. Hold any other message back until then.',
+  },
+};
+
+export const reasoning: Lesson = {
+  setup:
+    'A stateless client saves space. It keeps the ID of each reasoning item, and drops the long `encrypted_content`.',
+  shownCall: 1,
+  question: 'What happens when it replays that item?',
+  choices: ['The request is rejected', 'The server finds the reasoning by its ID', 'The model thinks it through again'],
+  answer: 0,
+  idea: 'Replay output exactly as it came',
+  because: 'With `store: false` the ciphertext is the reasoning. The server kept no copy for the ID to point at.',
+  variants: brokenAndMended('broken-reasoning.not-encrypted', 'ID alone', 'Whole item'),
+  habits: [
+    'Append every output item, in its order.',
+    'Keep IDs, `phase` and ciphertext as they are.',
+    'When streaming, take each item from its `done` event.',
+  ],
+  cases: {
+    'broken-reasoning.not-encrypted':
+      'A bare reasoning ID works only if its response was stored. Otherwise send `encrypted_content`, or leave the item out.',
+    'broken-reasoning.orphaned':
+      'Reasoning and the item after it are checked as a pair, by their IDs. Keep both, or strip the IDs from the whole response.',
+    'broken-reasoning.altered':
+      'Ciphertexts and signatures are verified. A short column or a redaction filter is enough to spoil them. Store them whole.',
+    'broken-reasoning.foreign':
+      'Encrypted reasoning opens only for the organisation that made it. When a thread moves, leave its reasoning behind.',
+    'broken-reasoning.dropped':
+      'The call succeeds without the reasoning, as the model, the end user or earlier content changed. `input_transformations` says which.',
+    'prefix-break.reasoning-dropped':
+      'Before GPT-5.6, each user turn removes the last turn’s reasoning from the prompt. The small miss that follows is not your doing.',
+  },
+};
+
+export const owners: Lesson = {
+  setup: 'A server takes `previous_response_id` from the browser. Ben sends the ID of Ana’s last response.',
+  shownCall: 3,
+  question: 'The request says that it is for Ben. Whose history does the model see?',
+  choices: ['Ben’s', 'Ana’s', 'None: the request is rejected'],
+  answer: 1,
+  idea: 'An ID is a key to someone’s history',
+  because: 'Both users reach the provider under your API key. Only your server knows who may continue which chat.',
+  variants: brokenAndMended('crossed-users', 'Ben continues', 'Ana continues'),
+  habits: [
+    'Let the browser name a chat of yours, never a provider’s ID.',
+    'Check who owns that chat on every request.',
+    'Send a `safety_identifier`, so that a capture can show a crossing.',
+  ],
+  cases: {
+    'crossed-users':
+      'A cursor in a global variable, or one taken from the browser, hands one user’s turns to another. Treat it as a data leak.',
+    'crossed-users.session':
+      'One history runs through two sessions. That is right for a resumed chat, and wrong if the cursor is keyed by user alone.',
+  },
+};

@@ -1,0 +1,23 @@
+import OpenAI from 'openai';
+import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
+
+const openai = new OpenAI();
+const model = 'gpt-5.4';
+
+// Load this before each turn, and save it after.
+type Chat = { cursor?: string; items: OpenAI.Responses.ResponseInput };
+
+export async function reply(chat: Chat, text: string): Promise<string> {
+  const message = { role: 'user', content: text } as const;
+  const response = await openai.responses
+    .create({ model, previous_response_id: chat.cursor, input: [message] })
+    .catch((error) => {
+      if (error.code !== 'previous_response_not_found') throw error;
+      // The chain is gone: start a new one from the transcript.
+      const input = [...chat.items, message];
+      return openai.responses.create({ model, input });
+    });
+  chat.cursor = response.id;
+  chat.items.push(message, ...toResponseInputItems(response.output));
+  return response.output_text;
+}

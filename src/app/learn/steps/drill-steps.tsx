@@ -1,0 +1,49 @@
+import { Eye, EyeOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useEngine } from '../../engine/use-engine.ts';
+import { DRILLS, type Drill, trafficOf } from '../../samples/drill-table.ts';
+import { Button } from '../../ui/button.tsx';
+import { changeSettings, useSetting } from '../address.ts';
+import { LessonLink } from '../lesson-link.tsx';
+import { Slide } from '../parts/slide.tsx';
+import { Stage } from '../parts/stage.tsx';
+import type { Chapter } from './step.ts';
+
+function DrillLesson({ drill }: { drill: Drill }): ReactNode {
+  const captureId = useEngine('stageTraffic', [trafficOf(drill)]).data?.captureId;
+  const groups = useEngine('findingGroups', [captureId ?? ''], { enabled: Boolean(captureId) }).data;
+  const group = groups?.find(({ key }) => key === drill.fault);
+  return group && <LessonLink rule={group.rule} cause={group.cause} />;
+}
+
+function DrillStep({ drill }: { drill: Drill }): ReactNode {
+  const isRevealed = useSetting<string>('findings', ['shown'], '') === 'shown';
+  const aside = (
+    <>
+      {isRevealed && <DrillLesson drill={drill} />}
+      <Button
+        variant={isRevealed ? 'plain' : 'primary'}
+        icon={isRevealed ? EyeOff : Eye}
+        onClick={() => changeSettings({ findings: isRevealed ? '' : 'shown' })}
+      >
+        {isRevealed ? 'Hide' : 'Reveal'} the findings
+      </Button>
+    </>
+  );
+  const lead = isRevealed ? drill.clue : `“${drill.report}” Read the calls. What went wrong?`;
+  return (
+    <Slide title={drill.title} lead={lead} aside={aside}>
+      <Stage name={drill.title} traffic={trafficOf(drill)} focus={drill.fault} hidesFindings={!isRevealed} />
+    </Slide>
+  );
+}
+
+export const drills: Chapter = {
+  id: 'drills',
+  title: 'Drills',
+  steps: DRILLS.map((drill, index) => ({
+    id: drill.id,
+    label: `${index + 1}`,
+    content: <DrillStep key={drill.id} drill={drill} />,
+  })),
+};

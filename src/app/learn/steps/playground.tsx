@@ -1,0 +1,78 @@
+import './playground.css';
+import type { ReactNode } from 'react';
+import { STRATEGIES, STRATEGY_NAMES, type Strategy } from '../../../model/exchange.ts';
+import { at } from '../../../model/lists.ts';
+import { MISTAKES, type Mistake } from '../../../simulator/mistakes.ts';
+import { useEngine } from '../../engine/use-engine.ts';
+import { Button } from '../../ui/button.tsx';
+import { Segmented } from '../../ui/segmented.tsx';
+import { Switch } from '../../ui/switch.tsx';
+import { changeSettings, toggled, useListSetting, useSetting } from '../address.ts';
+import { ModelSelect, useModel } from '../parts/setting-controls.tsx';
+import { Slide } from '../parts/slide.tsx';
+import { Stage } from '../parts/stage.tsx';
+import type { Chapter } from './step.ts';
+
+const EVERY_MISTAKE = Object.keys(MISTAKES) as Mistake[];
+
+const canMake = (strategy: Strategy, mistake: Mistake): boolean => MISTAKES[mistake].strategies.includes(strategy);
+
+function Playground(): ReactNode {
+  const strategy = useSetting('strategy', STRATEGIES, 'previous-response');
+  const mistakes = useListSetting('on', EVERY_MISTAKE).filter((mistake) => canMake(strategy, mistake));
+  const bot = { strategy, model: useModel() };
+  const baseline = useEngine('stageTraffic', [{ bot: { ...bot, mistakes: [] } }]).data?.summary;
+  const newest = mistakes.at(-1);
+
+  function toggle(mistake: Mistake): void {
+    const needed = canMake(strategy, mistake) ? strategy : at(MISTAKES[mistake].strategies, 0);
+    changeSettings({ strategy: needed, on: toggled(mistakes, mistake).join() });
+  }
+
+  const strategyChoice = (
+    <Segmented
+      label="Strategy"
+      value={strategy}
+      options={STRATEGIES.map((value) => ({ value, label: STRATEGY_NAMES[value] }))}
+      onChange={(next) => changeSettings({ strategy: next })}
+    />
+  );
+  return (
+    <Slide
+      title="Break it"
+      lead="This bot is correct. Switch a mistake on, and see what it does."
+      aside={strategyChoice}
+    >
+      <div className="learn-split">
+        <fieldset className="learn-switches" aria-label="Mistakes">
+          {EVERY_MISTAKE.map((mistake) => (
+            <Switch key={mistake} checked={mistakes.includes(mistake)} onChange={() => toggle(mistake)}>
+              {MISTAKES[mistake].label}
+              {!canMake(strategy, mistake) && (
+                <small> Switches to {STRATEGY_NAMES[at(MISTAKES[mistake].strategies, 0)]}</small>
+              )}
+            </Switch>
+          ))}
+          <div className="row">
+            <ModelSelect />
+            <Button disabled={!newest} onClick={() => changeSettings({ on: '' })}>
+              All off
+            </Button>
+          </div>
+        </fieldset>
+        <Stage
+          name="Playground"
+          traffic={{ bot: { ...bot, mistakes: mistakes.toSorted() } }}
+          focus={newest && MISTAKES[newest].rule}
+          baseline={baseline}
+        />
+      </div>
+    </Slide>
+  );
+}
+
+export const playground: Chapter = {
+  id: 'break-it',
+  title: 'Break it',
+  steps: [{ id: 'playground', label: 'Playground', content: <Playground /> }],
+};

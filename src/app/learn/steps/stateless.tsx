@@ -1,0 +1,198 @@
+import './stateless.css';
+import type { ReactNode } from 'react';
+import { at } from '../../../model/lists.ts';
+import { formatBytes, formatCompact, formatDollars, formatPercent, plural } from '../../../model/wording.ts';
+import { useEngine } from '../../engine/use-engine.ts';
+import { Answered } from '../../ui/notice.tsx';
+import { LineChart, type Series } from '../parts/line-chart.tsx';
+import { Marked } from '../parts/marked.tsx';
+import { ModelSelect, type Scale, Slider, useModel, useScale } from '../parts/setting-controls.tsx';
+import { OpenInInspector, Simulated } from '../parts/simulated.tsx';
+import { Slide } from '../parts/slide.tsx';
+import { Stage } from '../parts/stage.tsx';
+import type { Totals } from '../traffic/totals.ts';
+import type { ScriptSettings } from '../traffic/traffic.ts';
+import type { Chapter } from './step.ts';
+
+const REASONS = [
+  { name: 'Any endpoint', text: 'It asks no state of the provider, so a gateway or a local model will do.' },
+  { name: 'Zero data retention', text: 'With `store: false`, reasoning travels with the client, encrypted.' },
+  { name: 'A strict prefix', text: 'Each prompt extends the last, so the cache covers all but what is new.' },
+];
+
+const TURNS: Scale = { name: 'turns', label: 'Turns', stops: [5, 10, 20, 40, 60, 80, 100, 120], usual: 80 };
+const PROMPT: Scale = {
+  name: 'prompt',
+  label: 'Prompt tokens',
+  stops: [500, 1000, 2000, 4000, 8000, 16_000],
+  usual: 2000,
+};
+const ROOM: Scale = {
+  name: 'history',
+  label: 'Compact at history of',
+  stops: [1000, 2000, 4000, 8000, 16_000],
+  usual: 4000,
+};
+
+const AGENT: ScriptSettings = { strategy: 'manual', handbookLeads: true };
+
+function Reasons(): ReactNode {
+  return (
+    <Slide
+      title="Why an agent would stay stateless"
+      lead="Over HTTP, the Codex CLI replays its whole history by design. It gains three things."
+    >
+      <div className="learn-split">
+        <dl className="learn-reasons">
+          {REASONS.map(({ name, text }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <Marked text={text} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+        <Stage
+          name="A stateless agent"
+          traffic={{ script: { ...AGENT, model: 'gpt-5.6-sol', reasoning: true, promptTokens: 1200 } }}
+          opensOnCall
+        />
+      </div>
+    </Slide>
+  );
+}
+
+function useAgent(): ScriptSettings {
+  return { ...AGENT, model: useModel(), turns: useScale(TURNS), promptTokens: useScale(PROMPT) };
+}
+
+interface ComparisonProps {
+  scales: readonly Scale[];
+  /** The second is the one that opens in the inspector. */
+  scripts: readonly [ScriptSettings, ScriptSettings];
+  children: (first: readonly Totals[], second: readonly Totals[]) => ReactNode;
+}
+
+function Comparison({ scales, scripts, children }: ComparisonProps): ReactNode {
+  const query = useEngine('runningTotals', [scripts.map((script) => ({ script }))]);
+  return (
+    <section className="learn-card" aria-label="Simulated traffic" aria-busy={query.isFetching}>
+      <div className="learn-bar">
+        {scales.map((scale) => (
+          <Slider key={scale.name} scale={scale} />
+        ))}
+        <ModelSelect />
+        <div className="row push">
+          <Simulated />
+          <OpenInInspector traffic={{ script: scripts[1] }} name="A stateless agent" />
+        </div>
+      </div>
+      <Answered query={query}>
+        {(runs) => <div className="learn-charts">{children(at(runs, 0), at(runs, 1))}</div>}
+      </Answered>
+    </section>
+  );
+}
+
+const seriesOf = (name: string, run: readonly Totals[], measure: (totals: Totals) => number): Series => ({
+  name,
+  values: run.map(measure),
+});
+const endOf = (run: readonly Totals[]): Totals => at(run, run.length - 1);
+const uncached = ({ inputTokens, readTokens }: Totals): number => inputTokens - readTokens;
+
+function Growth(): ReactNode {
+  const agent = useAgent();
+  return (
+    <Slide
+      title="Upload is quadratic. The work is not."
+      lead="Each call sends all the history again. But the provider computes only what is not cached, and that grows in a line."
+    >
+      <Comparison scales={[TURNS, PROMPT]} scripts={[{ ...agent, strategy: 'previous-response' }, agent]}>
+        {(chained, replayed) => (
+          <>
+            <LineChart
+              title="Upload so far"
+              format={formatBytes}
+              series={[
+                seriesOf('Manual replay', replayed, (totals) => totals.uploadBytes),
+                seriesOf('Previous response', chained, (totals) => totals.uploadBytes),
+              ]}
+            />
+            <LineChart
+              title="Input tokens so far"
+              format={formatCompact}
+              series={[
+                seriesOf('Billed', replayed, (totals) => totals.inputTokens),
+                seriesOf('Not cached', replayed, uncached),
+              ]}
+            />
+            <p>
+              Replay uploads <strong>{(endOf(replayed).uploadBytes / endOf(chained).uploadBytes).toFixed(1)}×</strong>{' '}
+              as much, and <strong>{formatPercent(endOf(replayed).readTokens / endOf(replayed).inputTokens)}</strong> of
+              its input is read from the cache. It costs <strong>{formatDollars(endOf(replayed).dollars)}</strong>; the
+              chain costs <strong>{formatDollars(endOf(chained).dollars)}</strong>.
+            </p>
+          </>
+        )}
+      </Comparison>
+    </Slide>
+  );
+}
+
+function CompactionVerdict({ whole, compacted }: Record<'whole' | 'compacted', readonly Totals[]>): ReactNode {
+  const falls = compacted.filter(({ promptTokens }, call) => promptTokens < (compacted[call - 1]?.promptTokens ?? 0));
+  if (falls.length === 0) return <p>The history never gets that long, so nothing is compacted.</p>;
+  const [before, after] = [endOf(whole), endOf(compacted)];
+  const saving = 1 - after.dollars / before.dollars;
+  return (
+    <p>
+      With <strong>{plural(falls.length, 'compaction')}</strong>, uncached input goes from{' '}
+      <strong>{formatCompact(uncached(before))}</strong> to <strong>{formatCompact(uncached(after))}</strong> tokens,
+      and the bill {saving < 0 ? 'rises' : 'falls'} by <strong>{formatPercent(Math.abs(saving))}</strong>. The model
+      also loses detail, which no chart shows.
+    </p>
+  );
+}
+
+function Compaction(): ReactNode {
+  const agent = useAgent();
+  const compactAt = useScale(PROMPT) + useScale(ROOM);
+  return (
+    <Slide
+      title="Compaction buys room, and costs a cache miss"
+      lead="It swaps the history for one short item. The next prompt starts cold, and every later one is smaller."
+    >
+      <Comparison scales={[TURNS, PROMPT, ROOM]} scripts={[agent, { ...agent, compactAt }]}>
+        {(whole, compacted) => {
+          const both = (measure: (totals: Totals) => number): [Series, Series] => [
+            seriesOf('Left to grow', whole, measure),
+            seriesOf('Compacted', compacted, measure),
+          ];
+          return (
+            <>
+              <LineChart
+                title="Tokens in each prompt"
+                format={formatCompact}
+                series={both((totals) => totals.promptTokens)}
+              />
+              <LineChart title="Cost so far" format={formatDollars} series={both((totals) => totals.dollars)} />
+              <CompactionVerdict whole={whole} compacted={compacted} />
+            </>
+          );
+        }}
+      </Comparison>
+    </Slide>
+  );
+}
+
+export const stateless: Chapter = {
+  id: 'stateless',
+  title: 'Staying stateless',
+  steps: [
+    { id: 'why', label: 'Why', content: <Reasons /> },
+    { id: 'growth', label: 'Growth', content: <Growth /> },
+    { id: 'compaction', label: 'Compaction', content: <Compaction /> },
+  ],
+};

@@ -65,6 +65,13 @@ it.each(STRATEGIES)('does not count a race on %s as resolved by any payload', (c
   }
 });
 
+it('does not count crossed users as resolved by a replay', () => {
+  const records = runClient(tokenizer, { turns: 2 });
+  for (const [index, { requestBody }] of records.entries()) requestBody.safety_identifier = index ? 'bo' : 'al';
+  const { left } = prove(tokenizer, new Rewriter(analysed(records), { strategy: 'manual' }), 0);
+  expect(left.map(({ rule }) => rule)).toContain('crossed-users');
+});
+
 it('declines a thread that is too long to play, and says how long', () => {
   const analysis = botAnalysis({ turns: 400, promptTokens: 50 });
   expect(prove(tokenizer, new Rewriter(analysis), 0).declined).toMatch(/at most 250,000/);

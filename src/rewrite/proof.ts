@@ -6,7 +6,7 @@ import type { Finding } from '../model/finding.ts';
 import { type Block, type Item, isSystemText, isUserContent } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { explain } from '../rules/table.ts';
-import { type Replay, replay, withUnmendedForks } from './replay.ts';
+import { type Replay, replay, withUnmended } from './replay.ts';
 import type { Rewriter } from './rewriter.ts';
 import { type Declined, scopeOf } from './scope.ts';
 import { Stage } from './stage.ts';
@@ -97,7 +97,7 @@ export function prove(tokenizer: Tokenizer, rewriter: Rewriter, index: number): 
   const scope = scopeOf(evidence, index);
   if ('declined' in scope) return scope;
   const played = replay(rewriter, scope.played, new Stage(tokenizer));
-  const again = withUnmendedForks(rewriter, played, analyseWith(tokenizer, played.capture));
+  const again = withUnmended(rewriter, played, analyseWith(tokenizer, played.capture));
 
   const counts = (finding: Finding): boolean => finding.severity !== 'info' && scope.thread.has(finding.exchange);
   const left = again.findings

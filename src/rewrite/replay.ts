@@ -28,12 +28,13 @@ export interface Replay {
 export const withUsage = (exchange: Exchange, usage: Usage | null): Exchange =>
   exchange.response ? { ...exchange, response: { ...exchange.response, usage, diagnostics: null } } : exchange;
 
-/** These come of when the client sends, which no payload can change. */
-const isRaceOrRetry = (finding: Finding): boolean => isKind(finding, 'fork/race') || isKind(finding, 'fork/retry');
+/** These come of when and for whom the client sends, which no payload can change. */
+const BEYOND_REPAIR = ['fork/race', 'fork/retry', 'crossed-users', 'lost-context/chain-restarted'];
+const isBeyondRepair = (finding: Finding): boolean => BEYOND_REPAIR.some((kind) => isKind(finding, kind));
 
 const wasOwnFault = (rewriter: Rewriter, index: number): boolean =>
   at(rewriter.evidence.analysis.capture.exchanges, index).outcome === 'rejected' &&
-  rewriter.evidence.findingsAt(index).some((finding) => finding.severity === 'error' && !isRaceOrRetry(finding));
+  rewriter.evidence.findingsAt(index).some((finding) => finding.severity === 'error' && !isBeyondRepair(finding));
 
 /** Faulty attempts that the client made again. Once corrected, only one of them would have been sent. */
 function supersededAmong(rewriter: Rewriter, indexes: readonly number[]): Set<number> {
@@ -101,19 +102,19 @@ export function replay(rewriter: Rewriter, indexes: readonly number[], stage?: S
   return { capture: { ...capture, exchanges, conversationEdits }, origins, performances, refused };
 }
 
-/** The analysis of a replay, with the races and retries that a conversation's copies hide from it and do not mend. */
-export function withUnmendedForks({ evidence }: Rewriter, { origins }: Replay, again: Analysis): Analysis {
+/** The analysis of a replay, with the findings that a change of strategy hides from it and does not mend. */
+export function withUnmended({ evidence }: Rewriter, { origins }: Replay, again: Analysis): Analysis {
   const places = new Map(origins.map((index, place) => [index, place]));
-  const shown = new Set(again.findings.filter(isRaceOrRetry).map((finding) => finding.exchange));
+  const shown = new Set(again.findings.filter(isBeyondRepair).map(({ rule, exchange }) => `${rule} ${exchange}`));
   const hidden = origins.flatMap((index, exchange) =>
-    (shown.has(exchange) ? [] : evidence.findingsAt(index).filter(isRaceOrRetry)).map((finding) => {
-      const played = finding.related.filter((other) => places.has(other.exchange));
-      return {
-        ...finding,
-        exchange,
-        related: played.map((other) => ({ ...other, exchange: places.get(other.exchange) ?? exchange })),
-      };
-    }),
+    evidence
+      .findingsAt(index)
+      .filter((finding) => isBeyondRepair(finding) && !shown.has(`${finding.rule} ${exchange}`))
+      .map((finding) => {
+        const played = finding.related.filter((other) => places.has(other.exchange));
+        const related = played.map((other) => ({ ...other, exchange: places.get(other.exchange) ?? exchange }));
+        return { ...finding, exchange, related };
+      }),
   );
   if (!hidden.length) return again;
   const findings = again.findings.concat(hidden).sort((a, b) => a.exchange - b.exchange);

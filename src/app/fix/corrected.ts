@@ -1,6 +1,6 @@
 import type { Analysis } from '../../analysis/types.ts';
 import { loadTokenizer } from '../../cache/tokens.ts';
-import { replay, withUnmendedForks } from '../../rewrite/replay.ts';
+import { replay, withUnmended } from '../../rewrite/replay.ts';
 import { Rewriter } from '../../rewrite/rewriter.ts';
 import { declineIfLarge, MOST_PLAYED_ITEMS } from '../../rewrite/scope.ts';
 import { Stage } from '../../rewrite/stage.ts';
@@ -17,5 +17,5 @@ export async function correctedAnalysis(analysis: Analysis, { strategy, without 
   const tooLarge = declineIfLarge(rewriter.evidence, indexes, 'capture', MOST_ITEMS);
   if (tooLarge) throw new Error(tooLarge.declined);
   const played = replay(rewriter, indexes, new Stage(await loadTokenizer()));
-  return withUnmendedForks(rewriter, played, await analysePriced(played.capture));
+  return withUnmended(rewriter, played, await analysePriced(played.capture));
 }

@@ -1,18 +1,21 @@
+import type { Link } from '../chain/types.ts';
 import { type Exchange, usageOf } from '../model/exchange.ts';
 import type { Finding } from '../model/finding.ts';
 import { isStateful, wasAccepted } from '../rules/answers.ts';
 import { growthOf } from '../rules/growth.ts';
+import { hasInstructions } from '../rules/lost-instructions.ts';
 import type { Evidence, Scene } from '../rules/rule.ts';
 import { scopeChange } from '../rules/scope.ts';
 
-/** Why a step cannot be answered for some calls. Each completes "Cannot tell for 3 calls: …". */
+/** Why a step cannot be answered for some calls. Each completes "For 3 calls, …". */
 export const DOUBTS = {
   'no-request': 'the request was not captured',
   transcript: 'a transcript does not keep what was really sent',
   'no-prompts': 'the log has no prompts',
   'not-logged': 'the log does not record this',
   'parent-outside': 'the parent is outside the capture',
-  'history-outside': 'part of the history is outside the capture',
+  'parent-damaged': 'the parent ID is wrong, so the history is unknown',
+  'history-outside': 'part of the history was not captured',
   'scope-unproven': 'nothing shows that the parent’s scope was kept',
   'no-times': 'the start or end time is missing',
   'no-usage': 'no usage was reported for the call or its parent',
@@ -37,6 +40,7 @@ export interface Check {
   readonly failsOn: (finding: Finding, exchange: Exchange) => boolean;
   /** Sees only calls whose request was captured, on the wire or in a log. */
   readonly observe: (call: Call, background: Background) => Observation;
+  /** Followed by the number of calls checked. */
   readonly whenHolds: string;
   readonly whenMoot: string;
 }
@@ -48,15 +52,14 @@ const anyOf =
     names.includes(rule) || names.includes(`${rule}.${cause}`);
 
 const isLogged = ({ fidelity }: Exchange): boolean => fidelity === 'structure';
-const hasInstructions = ({ promptFacts, request, fidelity }: Exchange): boolean | null =>
-  fidelity === 'wire' && request ? request.system !== null : (promptFacts?.hasInstructions ?? null);
+const missingParent = ({ meantParent }: Link): Doubt => (meantParent === null ? 'parent-outside' : 'parent-damaged');
 const isUnstoredParent = anyOf('broken-parent.not-stored');
 const isAboutParent = anyOf('broken-parent', 'crossed-users', 'lost-context.parent-dropped');
 const isWrongSize = anyOf('repeated-history.upstream', 'lost-context.parent-ignored');
 const isBilledReplay = anyOf('repeated-history.chain', 'repeated-history.conversation', 'repeated-history.by-count');
 
 const parentId: Check = {
-  title: 'The parent ID has the right kind, value and scope',
+  title: 'Parent ID: right kind, value and scope',
   failsOn: (finding) => isAboutParent(finding) && !isUnstoredParent(finding),
   observe({ exchange, link, parent }, { logs }) {
     if (!exchange.request?.parentId) return isLogged(exchange) && !logs.parentId ? 'not-logged' : 'moot';
@@ -64,19 +67,19 @@ const parentId: Check = {
     const sameScope = exchange.scope.host !== null && !scopeChange(parent.exchange, exchange);
     return wasAccepted(exchange) || sameScope ? 'holds' : 'scope-unproven';
   },
-  whenHolds: 'Each parent ID names a captured response.',
+  whenHolds: 'Each names a captured response',
   whenMoot: 'No request names a parent ID.',
 };
 
 const oneSource: Check = {
-  title: 'No `conversation` beside the parent ID',
+  title: 'No conversation beside the parent ID',
   failsOn: anyOf('mixed-state'),
   observe({ exchange }, { logs }) {
     const seesBoth = !isLogged(exchange) || (logs.parentId && logs.conversationId);
     if (!seesBoth) return 'not-logged';
     return isStateful(exchange) ? 'holds' : 'moot';
   },
-  whenHolds: 'Each request names one source of state.',
+  whenHolds: 'One source of state per request',
   whenMoot: 'No request takes state from the server.',
 };
 
@@ -86,14 +89,14 @@ const noReplay: Check = {
   observe({ exchange, link }) {
     if (isLogged(exchange)) return 'no-prompts';
     if (link.complete) return 'holds';
-    return link.outsideParentId === null ? 'history-outside' : 'parent-outside';
+    return link.outsideParentId === null ? 'history-outside' : missingParent(link);
   },
-  whenHolds: 'No context holds a turn twice.',
+  whenHolds: 'No context holds a turn twice',
   whenMoot: 'No request has history.',
 };
 
 const instructions: Check = {
-  title: '`instructions` is sent on each turn',
+  title: 'Instructions are sent on each turn',
   failsOn: anyOf('lost-instructions', 'stacked-instructions'),
   observe({ exchange, link, parent }) {
     if (exchange.api !== 'responses' || exchange.compacts) return 'moot';
@@ -101,12 +104,12 @@ const instructions: Check = {
     if (sends === null) return 'not-logged';
     if (sends) return 'holds';
     if (!isStateful(exchange)) return 'moot';
-    if (link.outsideParentId !== null) return 'parent-outside';
+    if (link.outsideParentId !== null) return missingParent(link);
     if (parent) return hasInstructions(parent.exchange) === null ? 'history-outside' : 'moot';
     return link.complete ? 'moot' : 'history-outside';
   },
-  whenHolds: 'No stateful request leaves out the instructions that its parent had.',
-  whenMoot: 'No request uses `instructions`, so there are none to lose.',
+  whenHolds: 'None were lost or piled up',
+  whenMoot: 'No request has an instructions field to lose.',
 };
 
 const cursor: Check = {
@@ -114,7 +117,7 @@ const cursor: Check = {
   failsOn: anyOf('fork', 'retried-rejection', 'lost-context.chain-restarted'),
   observe({ exchange, link, parent }, { logs }) {
     if (exchange.startedAt === null || exchange.endedAt === null) return 'no-times';
-    if (link.outsideParentId !== null) return 'parent-outside';
+    if (link.outsideParentId !== null) return missingParent(link);
     if (!isLogged(exchange)) return parent ? 'holds' : 'moot';
     if (!logs.parentId && !logs.conversationId) return 'not-logged';
     // Only a prompt or an operation ID tells a retry from a branch that was meant.
@@ -122,16 +125,16 @@ const cursor: Check = {
     if (hasSiblings && exchange.ids.operation === null) return 'no-prompts';
     return parent ? 'holds' : 'moot';
   },
-  whenHolds: 'No two turns raced, and no retry made a second response.',
+  whenHolds: 'No turn was lost or made twice',
   whenMoot: 'No call continues another.',
 };
 
 const store: Check = {
-  title: '`store` fits the strategy',
+  title: 'The store setting fits the strategy',
   failsOn: anyOf('broken-parent.not-stored', 'broken-parent.other-connection', 'broken-reasoning.not-encrypted'),
   observe({ exchange, link, parent }) {
     if (exchange.api !== 'responses') return 'moot';
-    if (link.outsideParentId !== null) return 'parent-outside';
+    if (link.outsideParentId !== null) return missingParent(link);
     // A longer input may be a replay, which can refer to stored items.
     if (isLogged(exchange) && !isStateful(exchange))
       return exchange.promptFacts?.inputCount === 1 || link.children.length ? 'moot' : 'no-prompts';
@@ -141,7 +144,7 @@ const store: Check = {
     if (link.strategy === 'none') return 'moot';
     return link.complete || isProven || isLogged(exchange) ? 'holds' : 'history-outside';
   },
-  whenHolds: 'Nothing relies on a response that the provider did not keep.',
+  whenHolds: 'Nothing needs an unstored response',
   whenMoot: 'No request relies on stored responses.',
 };
 
@@ -158,7 +161,7 @@ const usage: Check = {
     if (!growth) return link.skipsTurns ? 'history-outside' : 'unpredictable';
     return Math.abs(growth.reported - growth.expected) <= growth.tolerance ? 'holds' : 'unexplained';
   },
-  whenHolds: 'Each input is its parent’s input and output, plus what is new.',
+  whenHolds: 'Input grew only by what is new',
   whenMoot: 'No answered call continues another.',
 };
 

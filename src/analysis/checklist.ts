@@ -23,7 +23,7 @@ export interface StepFailure extends StepEvidence {
   readonly severity: Severity;
 }
 
-/** Its words are ours alone, never the capture's, so they are safe to share. Backticks mark code. */
+/** Its words are ours alone, never the capture's, so they are safe to share. */
 export interface Step {
   /** From 2 to 8. */
   readonly number: number;
@@ -82,7 +82,7 @@ function reasonOf(check: Check, { held, failures, doubts }: Pick<Step, 'held' | 
   const where = ({ calls, exchange }: StepEvidence): string =>
     calls === 1 ? `#${exchange}` : `${plural(calls, 'call')}, from #${exchange}`;
   if (failures.length) return failures.map((failure) => `${failure.text} (${where(failure)}).`).join(' ');
-  if (!doubts.length) return held ? `${check.whenHolds} Checked on ${plural(held, 'call')}.` : check.whenMoot;
+  if (!doubts.length) return held ? `${check.whenHolds} (${plural(held, 'call')}).` : check.whenMoot;
   const open = doubts.map((doubt) => `For ${where(doubt)}, ${doubt.text}.`).join(' ');
   return held ? `${open} It holds on ${plural(held, 'other call')}.` : open;
 }

@@ -13,7 +13,6 @@ import { Badge, type Tone } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { ExchangeLink } from '../ui/exchange-link.tsx';
 import { Answered } from '../ui/notice.tsx';
-import { Prose } from '../ui/prose.tsx';
 import type { ShownChecklist, ShownStep } from './queries.ts';
 
 const LOOKS: Record<Verdict, { tone: Tone; icon: LucideIcon }> = {
@@ -37,9 +36,7 @@ function StepFrame({ number, title, children }: { number: number; title: string;
   return (
     <li className="step" aria-label={`Step ${number}`}>
       <span className="muted numeric">{number}</span>
-      <h2>
-        <Prose text={title} />
-      </h2>
+      <h2>{title}</h2>
       {children}
     </li>
   );
@@ -59,7 +56,7 @@ function Narrowing({ captureId, checklist }: { captureId: CaptureId; checklist: 
   return (
     <StepFrame number={1} title="Narrow to one thread">
       <p>
-        {scope}: {plural(calls, 'call')}, {retryCount ? plural(retryCount, 'retry', 'retries') : 'no retry seen'}.
+        {scope}: {plural(calls, 'call')}, {retryCount ? plural(retryCount, 'retry', 'retries') : 'no retries'}.
       </p>
       {retries.map(({ retry, of, after }) => (
         <p key={retry.key}>
@@ -90,7 +87,7 @@ function Answer({ step }: { step: ShownStep }): ReactNode {
     <StepFrame number={number} title={title}>
       {verdict === 'passed' && (
         <p>
-          {badge} <Prose text={reason} />
+          {badge} {reason}
         </p>
       )}
       {failures.map(({ group, text, calls, to }, position) => (
@@ -99,8 +96,11 @@ function Answer({ step }: { step: ShownStep }): ReactNode {
           <a className="link" href={fragmentOf({ ...view, panel: 'findings', finding: group, selected: to.key })}>
             {text}
           </a>{' '}
-          ({from(calls)}
-          <ExchangeLink to={to} onSelect={(selected) => changeView({ selected, finding: group, soughtItem: null })} />)
+          <span className="numeric">
+            at{' '}
+            <ExchangeLink to={to} onSelect={(selected) => changeView({ selected, finding: group, soughtItem: null })} />
+            {calls > 1 && ` and ${formatCount(calls - 1)} more`}
+          </span>
         </p>
       ))}
       {verdict === 'unknown' &&

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/types.ts';
 import { usageOf } from '../../model/exchange.ts';
 import { at, getOrAdd, groupBy } from '../../model/lists.ts';
-import { formatCompact } from '../../model/wording.ts';
+import { formatCount } from '../../model/wording.ts';
 import { perAnalysis } from '../engine/held.ts';
 import { referenceTo } from '../engine/reference.ts';
 import { exchangesOfThread, retriesIn, runsDuring } from '../filters/predicate.ts';
@@ -54,7 +54,7 @@ function lanesOf(analysis: Analysis, spans: readonly Span[]): Layout['lanes'] {
   const rest = byLane.get(undefined);
   if (!rest) return lanes;
   const threads = new Set(rest.map(({ index }) => threadOf(index))).size;
-  return [...lanes, { name: `${formatCompact(threads)} more`, isOneThread: false, spans: rest }];
+  return [...lanes, { name: `${formatCount(threads)} more`, isOneThread: false, spans: rest }];
 }
 
 function sharesOf({ capture }: Analysis, scale: Scale, spans: readonly Span[]): Chart['shares'] {

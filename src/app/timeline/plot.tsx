@@ -13,6 +13,9 @@ const SHARE_PEAK = 20;
 const ICON_COLUMNS = 12;
 const LABEL_COLUMNS = 30;
 
+// A gap has no room for "109.6 s".
+const formatGap = (ms: number): string => (ms < 120_000 ? `${Math.round(ms / 1000)} s` : formatDuration(ms));
+
 const percent = (column: number): string => `${(column / COLUMNS) * 100}%`;
 
 export const across = (left: number, right: number): CSSProperties => ({
@@ -75,7 +78,7 @@ export const Plot = memo(function Plot({ chart }: { chart: Chart }): ReactNode {
     <>
       {gapsOf(scale).map(({ from, to, left, right }) => (
         <span key={from} className="timeline-gap" style={across(left, right)}>
-          <span data-upright={right - left < LABEL_COLUMNS}>{formatDuration(to - from)}</span>
+          <span data-upright={right - left < LABEL_COLUMNS}>{formatGap(to - from)}</span>
         </span>
       ))}
       {collapse && (

@@ -70,7 +70,7 @@ test('sharing redacts by default, and the file is what the preview showed', asyn
   await expect(inspector.summary).toContainText('Redacted');
   await expect(noteOn(inspector, 1)).toHaveAccessibleName('Note: After the deploy');
   await inspector.tab('Fix');
-  await expect(inspector.details).toContainText('only the structure');
+  await expect(inspector.details).toContainText('Structure only');
 });
 
 test('Markdown can be copied, with or without the notes', async ({ inspector, page }) => {

@@ -5,7 +5,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './engine/use-engine.ts';
-import { resumeKept } from './keep/resume.ts';
+import { resumeKept } from './keep/keeping.ts';
 import { startLive } from './live/start.ts';
 import { openEmbedded } from './share/embedded.ts';
 import { App } from './shell/app.tsx';

@@ -44,7 +44,7 @@ export function KeepButton({ captureId }: { captureId: CaptureId }): ReactNode {
             {kept && (
               <p className="muted">
                 {plural(kept.calls, 'call')} ({formatBytes(kept.bytes)}) and your notes will survive a reload, and are
-                listed on the start page. Credentials are not stored.
+                listed on the start page. Prompts are stored as they are, and credentials are not.
                 {added > 0 && ` ${plural(added, 'more call')} came after it was kept.`}
               </p>
             )}

@@ -7,7 +7,7 @@ import { markSaved, markUnsaved, restoreNotes, useNoteEdits } from '../notes/sto
 import { openFiles } from '../open/opening.ts';
 import { useView } from '../state/view.ts';
 import { deleteKept, type KeptCapture, readKept, writeKept, writeKeptNote } from './database.ts';
-import { rememberShown } from './resume.ts';
+import { lastShown, rememberShown } from './shown.ts';
 
 interface Keeping {
   /** The stored copy of the open capture. */
@@ -76,4 +76,12 @@ export async function openKept(id: string): Promise<boolean> {
   restoreNotes(kept.notes);
   setKept(kept);
   return true;
+}
+
+/** After a reload, opens the kept capture that was on screen. Resolves to whether there was one. */
+export async function resumeKept(): Promise<boolean> {
+  const id = lastShown();
+  rememberShown(null);
+  // It may have been deleted since. The empty page then lists what there is.
+  return id !== null && openKept(id).catch(() => false);
 }

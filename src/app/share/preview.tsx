@@ -10,10 +10,11 @@ const VIEWS = [
 ] as const;
 
 function captionOf({ format, bytes, isCut }: SharePreview, showsReadable: boolean): string {
-  if (showsReadable) return 'Every value in the whole file that is not a stand-in, a count, a time or a flag.';
+  if (showsReadable)
+    return 'Every value in the whole file that is not a stand-in, a count, a time or a flag. Longest first.';
   if (format === 'markdown') return `The whole file, ${formatBytes(bytes)}.`;
-  const part = `${isCut ? 'The start' : 'All'} of the ${formatBytes(bytes)} that the file holds, before compression.`;
-  return format === 'html' ? `${part} The rest of it is Turnlens itself.` : part;
+  const part = `${isCut ? 'The start' : 'All'} of the ${formatBytes(bytes)} of data, before compression.`;
+  return format === 'html' ? `${part} The file also holds the app.` : part;
 }
 
 export function Preview({ preview }: { preview: SharePreview }): ReactNode {

@@ -22,7 +22,7 @@ const FORMATS = [
   {
     value: 'html',
     label: 'HTML report',
-    use: 'One file that opens offline in any browser, with this whole app in it.',
+    use: 'One file that opens offline in a browser, with this whole app in it.',
   },
   { value: 'capture', label: 'Saved capture', use: 'A small file that opens in Turnlens and in its commands.' },
   { value: 'markdown', label: 'Markdown', use: 'An incident summary for a ticket, with the graph in Mermaid.' },

@@ -51,7 +51,8 @@ function headOf(analysis: Analysis): string[] {
     summary.simulated && 'Simulated traffic, not a provider’s',
     capture.redacted && 'Redacted: texts and IDs are random stand-ins, equal where the originals were equal',
   ];
-  const name = capture.redacted ? '' : `: ${escapeMarkdown(excerpt(capture.sources[0]?.name ?? ''))}`;
+  const file = capture.sources[0]?.name.split(/[\\/]/).at(-1);
+  const name = file && !capture.redacted ? `: ${escapeMarkdown(excerpt(file))}` : '';
   const verdict = problems ? plural(problems, 'problem') : 'No problems found';
   return [
     `# Incident summary${name}`,

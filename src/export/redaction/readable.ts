@@ -1,7 +1,7 @@
 import type { SavedCapture } from '../saved/schema.ts';
 import { STAND_IN } from './stand-ins.ts';
 
-/** Each distinct text that can still be read in a redacted document, with … where a stand-in is part of it. */
+/** Each text that can still be read in a redacted document, longest first, with … for a stand-in inside one. */
 export function readableTexts({ exchanges, notes, ...tables }: SavedCapture): string[] {
   const texts = new Set(notes.map(({ text }) => text));
   const collect = (value: unknown): void => {
@@ -12,5 +12,5 @@ export function readableTexts({ exchanges, notes, ...tables }: SavedCapture): st
   };
   // A key is a number in hexadecimal.
   collect([tables, exchanges.map(({ key: _, ...exchange }) => exchange)]);
-  return [...texts].sort((a, b) => a.localeCompare(b, 'en'));
+  return [...texts].sort((a, b) => b.length - a.length || a.localeCompare(b, 'en'));
 }

@@ -1,8 +1,11 @@
 import type { Difference } from '../../cache/types.ts';
 import type { Finding } from '../../model/finding.ts';
+import { excerpt } from '../../model/wording.ts';
 import type { Diagnosis, SavedBlock, SavedRun } from '../saved/diagnosis-schema.ts';
 import type { Redactor } from './values.ts';
 import { isPublicModel } from './vocabulary.ts';
+
+const QUOTED_LENGTH = 60;
 
 function redactBlock(block: SavedBlock, hide: Redactor): SavedBlock {
   const type = hide.word(block.type);
@@ -41,10 +44,22 @@ function redactDifference<Found extends Difference>(found: Found, hide: Redactor
   };
 }
 
-function redactFinding(finding: Finding, hide: Redactor): Finding {
+/** For each way in which a finding can quote the start of an item, that item's text. Null where several start so. */
+function textsByQuotation({ blocks }: Diagnosis): Map<string, string | null> {
+  const texts = new Map<string, string | null>();
+  for (const { text } of blocks.flatMap((ofItem) => ofItem[0] ?? [])) {
+    const quotation = excerpt(text, QUOTED_LENGTH);
+    texts.set(quotation, texts.has(quotation) && texts.get(quotation) !== text ? null : text);
+  }
+  return texts;
+}
+
+function redactFinding(finding: Finding, quoted: ReadonlyMap<string, string | null>, hide: Redactor): Finding {
   const redactValue = (name: string, text: string): string => {
     if (name === 'setting') return hide.path(text);
     if (name === 'field') return hide.ownerField(text);
+    // The item's own stand-in, so that the reader can find it in the context.
+    if (name === 'first' || name === 'text') return hide.of(quoted.get(text) ?? text).replace(/\n.*/s, '…');
     return name === 'reason' ? hide.word(text) : changed(text, finding.cause, hide);
   };
   const values = Object.entries(finding.values).map(([name, value]) => [
@@ -56,6 +71,7 @@ function redactFinding(finding: Finding, hide: Redactor): Finding {
 
 /** Families and assumptions stay: their words are our own, from a fixed table. */
 export function redactDiagnosis(diagnosis: Diagnosis, hide: Redactor): Diagnosis {
+  const quoted = textsByQuotation(diagnosis);
   return {
     ...diagnosis,
     blocks: diagnosis.blocks.map((blocks) => blocks.map((block) => redactBlock(block, hide))),
@@ -68,6 +84,6 @@ export function redactDiagnosis(diagnosis: Diagnosis, hide: Redactor): Diagnosis
         later: found.later.map((difference) => redactDifference(difference, hide)),
       },
     })),
-    findings: diagnosis.findings.map((finding) => redactFinding(finding, hide)),
+    findings: diagnosis.findings.map((finding) => redactFinding(finding, quoted, hide)),
   };
 }

@@ -155,6 +155,14 @@ test('the line that broke the cache can be found, in the prompt and in the messa
   expect(bodyOf(analysis, 1).previous_response_id).toBe(analysis.capture.exchanges[0].response.id);
 });
 
+test('a message quotes a long item by the stand-in that the item has', async () => {
+  const analysis = await redacted((t) => {
+    const first = t.call({ input: prose(40) });
+    t.call({ input: [user(prose(40)), ...first.output, user('And?')], previous_response_id: first.id });
+  });
+  expect(reportOf(analysis).findings[0].message).toContain(`“${bodyOf(analysis).input}”`);
+});
+
 test('a changed setting is named, with its values', async () => {
   const analysis = await redacted((t) => {
     const first = t.call({ instructions: prose(1500), input: 'Hi', reasoning: { effort: 'low' } });

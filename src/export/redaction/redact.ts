@@ -75,7 +75,7 @@ export function redact(document: SavedCapture, diagnosis: Diagnosis): SavedCaptu
   return {
     ...document,
     sources: document.sources.map(({ name, format }) => ({
-      name: hide.of(name),
+      name: `Redacted ${hide.of(name)}`,
       format: FORMATS.some((known) => known.name === format) ? format : hide.of(format),
     })),
     items: document.items.map((item) => ({ ...item, value: hide.json(item.value, ITEM_SHAPES[item.slot]) })),

@@ -33,6 +33,7 @@ function chainOf(diagnosis: Diagnosis, { lists }: Unpacked): Chain {
   const children = groupBy(diagnosis.links.keys(), (index) => at(diagnosis.links, index).parent);
   const links = diagnosis.links.map((link, index) => {
     const context = rowOf(runs, link.context, 'runs');
+    for (const copy of [...link.repeats, ...link.copies]) rowOf(context.items, copy.index, `the input of #${index}`);
     rowOf(diagnosis.threads, link.thread, 'threads');
     return { ...link, context, inherited: context.before, sent: context.items, children: children.get(index) ?? [] };
   });

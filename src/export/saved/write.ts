@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis/types.ts';
 import type { Family } from '../../cache/families.ts';
 import { runsOf } from '../../chain/history.ts';
 import type { History } from '../../chain/types.ts';
-import { scrubText } from '../../model/credentials.ts';
+import { scrubText, scrubUrl } from '../../model/credentials.ts';
 import type { Item } from '../../model/item.ts';
 import type { Json } from '../../model/json.ts';
 import type { Diagnosis } from './diagnosis-schema.ts';
@@ -74,7 +74,8 @@ export function documentOf(analysis: Analysis, notes: readonly Note[], withDiagn
     lists: lists.rows,
     exchanges,
     conversationEdits,
-    skipped: capture.skipped,
+    // A reason can quote the text that did not parse, which no reader of bodies has looked at.
+    skipped: capture.skipped.map(({ where, reason }) => ({ where, reason: scrubUrl(reason) })),
     ...(withDiagnosis && { diagnosis: diagnosisOf(analysis, items, lists) }),
   } satisfies SavedCapture);
 }

@@ -15,12 +15,4 @@ export function rememberShown(id: string | null): void {
   else tabStorage()?.setItem(KEY, id);
 }
 
-/** After a reload, opens the kept capture that was on screen. Resolves to whether there was one. */
-export async function resumeKept(): Promise<boolean> {
-  const id = tabStorage()?.getItem(KEY);
-  if (!id) return false;
-  rememberShown(null);
-  const { openKept } = await import('./keeping.ts');
-  // It may have been deleted since. The empty page then lists what there is.
-  return openKept(id).catch(() => false);
-}
+export const lastShown = (): string | null => tabStorage()?.getItem(KEY) ?? null;

@@ -1,0 +1,49 @@
+// Saves and reopens captures at two sizes. Run after `npm run build`: node e2e/bench/export.mjs
+import { analyse } from '../../dist/lib/analysis/analyse.js';
+import { captureOf } from '../../dist/lib/apis/capture-builder.js';
+import { Export } from '../../dist/lib/export/export.js';
+import { openCapture } from '../../dist/lib/export/open.js';
+
+const WORDS = Array.from({ length: 4000 }, (_, word) => (word * 7919).toString(36));
+const textOf = (words) => Array.from({ length: words }, pick).join(' ');
+const pick = () => WORDS[Math.floor(Math.random() * WORDS.length)];
+
+/** One chain, in which no message repeats. */
+function* chain(calls, words) {
+  for (let call = 0; call < calls; call++) {
+    const output = [{ type: 'message', role: 'assistant', content: textOf(words) }];
+    yield {
+      kind: 'http',
+      where: `call ${call}`,
+      method: 'POST',
+      url: 'https://api.openai.com/v1/responses',
+      requestBody: { model: 'gpt-5', input: textOf(words), previous_response_id: call ? `resp_${call - 1}` : null },
+      responseBody: { id: `resp_${call}`, object: 'response', output },
+    };
+  }
+}
+
+async function timed(work) {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return [result, Number(((user + system) / 1e6).toFixed(1))];
+}
+
+const megabytes = (bytes) => Number((bytes / 1e6).toFixed(1));
+const rows = [];
+for (const [calls, words] of [
+  [500, 2000],
+  [2000, 2000],
+  [10_000, 5],
+  [40_000, 5],
+]) {
+  const analysis = await analyse(captureOf(chain(calls, words)));
+  const distinctMB = megabytes(analysis.capture.pool.items.reduce((sum, item) => sum + item.bytes, 0));
+  for (const redact of [false, true]) {
+    const [content, writeCpu] = await timed(() => new Export(analysis, { redact }).savedCapture());
+    const [, openCpu] = await timed(() => openCapture([{ name: 'saved', content }]));
+    rows.push({ calls, distinctMB, redact, fileMB: megabytes(content.size), writeCpu, openCpu });
+  }
+}
+console.table(rows);

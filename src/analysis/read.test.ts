@@ -120,7 +120,8 @@ describe('long work', () => {
 
   test('progress rises to the size of the files', async () => {
     const reports = [];
-    await readCapture(files, { onProgress: (done, total) => reports.push(done / total) });
+    const capture = await readCapture(files, { onProgress: (done, total) => reports.push(done / total) });
+    expect([capture.exchanges.length, capture.skipped]).toEqual([70, []]);
     expect(reports.length).toBeGreaterThan(2);
     expect(reports).toEqual(reports.toSorted((a, b) => a - b));
     expect(reports.at(-1)).toBe(1);

@@ -37,6 +37,8 @@ export interface ReadOptions {
 }
 
 const LONGEST_RUN_MS = 50;
+/** Each report costs the page a paint. */
+const PROGRESS_STEPS = 40;
 const FILES_EXPLAINED = 5;
 
 /** Reports progress, and lets the event loop run often enough for a cancellation to arrive. */
@@ -44,8 +46,10 @@ function pacer(total: number, { signal, onProgress }: ReadOptions): Pace {
   let reported = 0;
   let lastPause = performance.now();
   return async (done) => {
-    if (done > reported) onProgress?.(done, total);
-    reported = Math.max(reported, done);
+    if (done > reported && (done === total || done - reported >= total / PROGRESS_STEPS)) {
+      reported = done;
+      onProgress?.(done, total);
+    }
     if (performance.now() - lastPause > LONGEST_RUN_MS) {
       await new Promise((resolve) => setTimeout(resolve));
       lastPause = performance.now();

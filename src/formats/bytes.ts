@@ -1,3 +1,4 @@
+import { getOrAdd } from '../model/lists.ts';
 import { LIMITS, PastLimit } from './limits.ts';
 
 /**
@@ -11,8 +12,9 @@ export type Pace = (position: number) => Promise<void>;
 
 /** A hundred steps or more, since a small file may unpack to a large one and must show progress too. */
 const chunkSizeFor = (size: number): number => Math.min(2 ** 20, Math.max(2 ** 15, Math.ceil(size / 100)));
-/** Reads that overlap take half as long. */
-const CHUNKS_AHEAD = 6;
+/** A browser pays for each slice of a file, and in Node reads that overlap take half as long. */
+const SLICE_BYTES = 2 ** 22;
+const SLICES_AHEAD = 3;
 
 class Enough extends Error {}
 
@@ -29,37 +31,29 @@ export async function readUntilEnough(read: () => Promise<void>): Promise<void> 
   }
 }
 
-export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
-  const chunkSize = chunkSizeFor(blob.size);
-  const load = (start: number): Promise<ArrayBuffer> => {
-    const loading = blob.slice(start, start + chunkSize).arrayBuffer();
-    // If reading stops early, nobody awaits it.
-    loading.catch(() => {});
-    return loading;
-  };
-  // Telling the format reads the start several times.
-  let first: Promise<ArrayBuffer> | undefined;
-  return async (take) => {
-    first ??= load(0);
-    const ahead = [first];
-    let requested = chunkSize;
-    let position = 0;
-    for (let next = ahead.shift(); next; next = ahead.shift()) {
-      const chunk = new Uint8Array(await next);
-      take(chunk);
-      position += chunk.length;
-      for (; ahead.length < CHUNKS_AHEAD && requested < blob.size; requested += chunkSize) ahead.push(load(requested));
-      await pace(position);
-    }
-  };
-}
-
-export function bytesOfArray(array: Uint8Array, pace: Pace): Bytes {
-  const chunkSize = chunkSizeFor(array.length);
+export function bytesOfArray(array: Uint8Array, pace: Pace, chunkSize = chunkSizeFor(array.length)): Bytes {
   return async (take) => {
     for (let start = 0; start < array.length; start += chunkSize) {
       take(array.subarray(start, start + chunkSize));
       await pace(Math.min(array.length, start + chunkSize));
+    }
+  };
+}
+
+export function bytesOfBlob(blob: Blob, pace: Pace): Bytes {
+  const slices = new Map<number, Promise<ArrayBuffer>>();
+  const load = (start: number): Promise<ArrayBuffer> =>
+    getOrAdd(slices, start, () => blob.slice(start, start + SLICE_BYTES).arrayBuffer());
+  return async (take) => {
+    for (let start = 0; start < blob.size; start += SLICE_BYTES) {
+      const slice = load(start);
+      const lastAhead = Math.min(blob.size - 1, start + SLICES_AHEAD * SLICE_BYTES);
+      // A failure is met when the slice's turn comes, if it does.
+      for (let next = start + SLICE_BYTES; next <= lastAhead; next += SLICE_BYTES) load(next).catch(() => {});
+      // Telling the format reads the start several times.
+      if (start > 0) slices.delete(start);
+      const paceSlice: Pace = (position) => pace(start + position);
+      await bytesOfArray(new Uint8Array(await slice), paceSlice, chunkSizeFor(blob.size))(take);
     }
   };
 }

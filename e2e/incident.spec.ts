@@ -1,5 +1,5 @@
 import { harOf } from '../src/simulator/har.ts';
-import { call, traffic } from '../src/testing/incidents.ts';
+import { call, simulated } from '../src/testing/incidents.ts';
 import { expect, type Inspector, simulatedHar, test } from './inspector.ts';
 
 const policy = { instructions: 'Be brief.' };
@@ -82,8 +82,14 @@ test.describe('timeline', () => {
     await expect(inspector.rows).toHaveCount(7);
   });
 
+  test('starts folded in a low window when it has nothing to point at', async ({ inspector, page }) => {
+    await inspector.paste(await simulatedHar());
+    await page.getByRole('button', { name: 'Timeline', expanded: false }).click();
+    await expect(page.getByRole('slider', { name: 'From' })).toBeVisible();
+  });
+
   test('says so when a capture has no times', async ({ inspector, page }) => {
-    await inspector.paste('{"model": "gpt-5.4", "input": "Hello"}');
+    await inspector.paste('{"model": "gpt-5.4", "input": "Hello"}\n{"model": "gpt-5.4", "input": "Goodbye"}');
     await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('no times');
   });
 });
@@ -176,7 +182,7 @@ test.describe('checklist', () => {
   });
 
   test('gives no pass on a capture that starts midway', async ({ inspector }) => {
-    await inspector.open({ name: 'late.har', text: harOf((await traffic()).slice(2)) });
+    await inspector.open({ name: 'late.har', text: harOf((await simulated()).slice(2)) });
     await inspector.tab('Checklist');
     await expect(step(inspector, 2)).toContainText(/Cannot tell.*the parent is outside the capture/);
   });

@@ -17,7 +17,7 @@ export const DOUBTS = {
   'parent-damaged': 'the parent ID is wrong, so the history is unknown',
   'history-outside': 'part of the history was not captured',
   'scope-unproven': 'nothing shows that the parent’s scope was kept',
-  'no-times': 'the start or end time is missing',
+  'no-times': 'the time or the duration is missing',
   'no-usage': 'no usage was reported for the call or its parent',
   unpredictable: 'hosted tools, files, a compaction or a changed prompt make the size unpredictable',
   unexplained: 'the reported input is off the prediction, in a way that no rule explains',
@@ -52,6 +52,10 @@ const anyOf =
     names.includes(rule) || names.includes(`${rule}.${cause}`);
 
 const isLogged = ({ fidelity }: Exchange): boolean => fidelity === 'structure';
+/** Many recorders write a duration of 0, with which no overlap can show. */
+export const isTimed = ({ startedAt, endedAt }: Exchange): boolean =>
+  startedAt !== null && endedAt !== null && endedAt > startedAt;
+
 const missingParent = ({ meantParent }: Link): Doubt => (meantParent === null ? 'parent-outside' : 'parent-damaged');
 const isUnstoredParent = anyOf('broken-parent.not-stored');
 const isAboutParent = anyOf('broken-parent', 'crossed-users', 'lost-context.parent-dropped');
@@ -116,7 +120,7 @@ const cursor: Check = {
   title: 'No race, blind retry or overwritten cursor',
   failsOn: anyOf('fork', 'retried-rejection', 'lost-context.chain-restarted'),
   observe({ exchange, link, parent }, { logs }) {
-    if (exchange.startedAt === null || exchange.endedAt === null) return 'no-times';
+    if (exchange.outcome !== 'rejected' && !isTimed(exchange)) return 'no-times';
     if (link.outsideParentId !== null) return missingParent(link);
     if (!isLogged(exchange)) return parent ? 'holds' : 'moot';
     if (!logs.parentId && !logs.conversationId) return 'not-logged';

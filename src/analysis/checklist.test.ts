@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { STRATEGIES } from '../model/exchange.ts';
-import { analysed, asLogRow, asTranscript, call, traffic, withoutTimes, withoutUsage } from '../testing/incidents.ts';
+import { analysed, asLogRow, asTranscript, call, simulated, withoutTimes, withoutUsage } from '../testing/incidents.ts';
 import { checklistOf } from './checklist.ts';
 
 const checked = async (records, thread = null) => checklistOf(await analysed(records), thread);
@@ -9,7 +9,7 @@ const stepsThatAre = ({ steps }, verdict) =>
 const step = ({ steps }, number) => steps.find((candidate) => candidate.number === number);
 
 test.each(STRATEGIES)('a healthy %s thread passes every step', async (strategy) => {
-  expect(stepsThatAre(await checked(await traffic({ strategy })), 'passed')).toEqual([2, 3, 4, 5, 6, 7, 8]);
+  expect(stepsThatAre(await checked(await simulated({ strategy })), 'passed')).toEqual([2, 3, 4, 5, 6, 7, 8]);
 });
 
 test.each([
@@ -22,28 +22,29 @@ test.each([
   ['store-false', [7]],
   ['clock', []],
 ])('%s fails steps %j and no other', async (mistake, failed) => {
-  expect(stepsThatAre(await checked(await traffic({ mistakes: [mistake] })), 'failed')).toEqual(failed);
+  expect(stepsThatAre(await checked(await simulated({ mistakes: [mistake] })), 'failed')).toEqual(failed);
 });
 
 test('a failure leads to its finding and its first call', async () => {
-  const { failures, reason } = step(await checked(await traffic({ mistakes: ['instructions-once'] })), 5);
+  const { failures, reason } = step(await checked(await simulated({ mistakes: ['instructions-once'] })), 5);
   expect(failures).toMatchObject([{ group: 'lost-instructions', exchange: 1, calls: 1 }]);
   expect(reason).toBe('Instructions lost (#1).');
 });
 
 test('problems that no step asks about are counted, so that a clean list is not taken for health', async () => {
-  expect((await checked(await traffic({ mistakes: ['clock'] }))).otherProblems).toBe(1);
+  expect((await checked(await simulated({ mistakes: ['clock'] }))).otherProblems).toBe(1);
 });
 
 describe('no pass where the capture cannot tell', () => {
   test.each([
     ['the parent is outside the capture', (records) => records.slice(2), [2, 4, 6, 7, 8]],
     ['no usage was reported', (records) => records.map(withoutUsage), [8]],
-    ['time is missing', (records) => records.map(withoutTimes), [6]],
+    ['the time or', (records) => records.map(withoutTimes), [6]],
+    ['the duration is missing', (records) => records.map((record) => ({ ...record, durationMs: 0 })), [6]],
     ['a transcript', (records) => records.map(asTranscript), [2, 3, 4, 5, 6, 7, 8]],
     ['the log has no prompts', (records) => records.map(asLogRow), [3, 4, 8]],
   ])('%s', async (reason, damage, open) => {
-    const checklist = await checked(damage(await traffic()));
+    const checklist = await checked(damage(await simulated()));
     expect(stepsThatAre(checklist, 'unknown')).toEqual(open);
     expect(step(checklist, open.at(-1)).reason).toContain(reason);
   });
@@ -54,14 +55,14 @@ describe('no pass where the capture cannot tell', () => {
   });
 
   test('a failure still counts on a capture with blind spots', async () => {
-    const records = (await traffic({ mistakes: ['instructions-once'] })).map(asLogRow);
+    const records = (await simulated({ mistakes: ['instructions-once'] })).map(asLogRow);
     expect(step(await checked(records), 5).verdict).toBe('failed');
   });
 });
 
 describe('narrowed to one thread', () => {
   test('another thread’s fault does not count', async () => {
-    const records = [...(await traffic()), ...(await traffic({ seed: 2, mistakes: ['instructions-once'] }))];
+    const records = [...(await simulated()), ...(await simulated({ seed: 2, mistakes: ['instructions-once'] }))];
     expect(stepsThatAre(await checked(records, 0), 'failed')).toEqual([]);
     expect(stepsThatAre(await checked(records, 1), 'failed')).toEqual([5]);
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analysed, asLogRow, call, traffic, withoutUsage } from '../testing/incidents.ts';
+import { analysed, asLogRow, call, simulated, withoutUsage } from '../testing/incidents.ts';
 import { compareAnalyses } from './compare.ts';
 
 const compared = async (before, after) => compareAnalyses(await analysed(before), await analysed(after));
@@ -7,8 +7,8 @@ const fates = ({ problems }) => Object.fromEntries(problems.map(({ key, fate }) 
 
 test('problems are gone, new or remaining', async () => {
   const comparison = await compared(
-    await traffic({ mistakes: ['clock', 'race'] }),
-    await traffic({ mistakes: ['race', 'instructions-once'], seed: 2 }),
+    await simulated({ mistakes: ['clock', 'race'] }),
+    await simulated({ mistakes: ['race', 'instructions-once'], seed: 2 }),
   );
   expect(fates(comparison)).toMatchObject({
     'prefix-break.volatile-text': 'gone',
@@ -18,7 +18,7 @@ test('problems are gone, new or remaining', async () => {
 });
 
 test('a mended cache shows in the share and in the cost per call', async () => {
-  const { before, after } = await compared(await traffic({ mistakes: ['clock'] }), await traffic());
+  const { before, after } = await compared(await simulated({ mistakes: ['clock'] }), await simulated());
   expect(before.cachedShare).toBe(0);
   expect(after.cachedShare).toBeGreaterThan(0.7);
   expect(after.dollarsPerCall.value).toBeLessThan(before.dollarsPerCall.value / 2);
@@ -28,12 +28,12 @@ test.each([
   ['has no prompts', (records) => records.map(asLogRow)],
   ['holds one call', (records) => records.slice(0, 1)],
 ])('a problem is not called gone when the later capture %s', async (_, damage) => {
-  const { problems } = await compared(await traffic({ mistakes: ['clock'] }), damage(await traffic()));
+  const { problems } = await compared(await simulated({ mistakes: ['clock'] }), damage(await simulated()));
   expect(problems).toMatchObject([{ fate: 'unknown', after: null }]);
 });
 
 test('what was not reported or has no price is unknown, never zero', async () => {
-  const { before, after } = await compared((await traffic()).map(withoutUsage), [
+  const { before, after } = await compared((await simulated()).map(withoutUsage), [
     call('a', { fields: { model: 'house-model' } }),
   ]);
   expect(before).toMatchObject({ cachedShare: null, dollarsPerCall: null, inputPerCall: null });

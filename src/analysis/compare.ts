@@ -4,6 +4,7 @@ import type { RuleName, Severity } from '../model/finding.ts';
 import { at, sumOf } from '../model/lists.ts';
 import { isStateful } from '../rules/answers.ts';
 import { explain } from '../rules/table.ts';
+import { isTimed } from './checklist-steps.ts';
 import { summarise } from './summary.ts';
 import type { Analysis, FindingGroup } from './types.ts';
 
@@ -70,11 +71,11 @@ const NEEDS_ANSWERS = /^(broken-parent|retried-rejection|fork\.retry)/;
 /** Whether the capture holds a call on which the problem would have been found. */
 function couldShow({ capture, chain, outlooks }: Analysis, { key, rule }: FindingGroup): boolean {
   return capture.exchanges.some((exchange, index) => {
-    const { request, fidelity, outcome, endedAt } = exchange;
+    const { request, fidelity, outcome } = exchange;
     if (!request || fidelity === 'transcript') return false;
     if (NEEDS_USAGE.test(key) && !usageOf(exchange)) return false;
     if (NEEDS_ANSWERS.test(key) && outcome === 'unknown') return false;
-    if (key === 'fork.race' && endedAt === null) return false;
+    if (key === 'fork.race' && !isTimed(exchange)) return false;
     const { parent } = at(chain.links, index);
     if (rule === 'mixed-state' && isStateful(exchange)) return true;
     if (fidelity === 'wire') return parent !== null || at(outlooks, index).baseline !== null;

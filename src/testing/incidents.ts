@@ -5,22 +5,20 @@ import { loadTokenizer } from '../cache/tokens.ts';
 import { asArray, asObject, type JsonObject, omit } from '../model/json.ts';
 import type { HttpRecord } from '../model/record.ts';
 import { type ClientOptions, runClient } from '../simulator/client.ts';
+import { Traffic } from './builder.ts';
 
 /** A simulated client's traffic: four turns make six calls. */
-export const traffic = async (options: Partial<ClientOptions> = {}): Promise<HttpRecord[]> =>
+export const simulated = async (options: Partial<ClientOptions> = {}): Promise<HttpRecord[]> =>
   runClient(await loadTokenizer(), options);
 
 export const analysed = (records: HttpRecord[]): Promise<Analysis> => analyse(captureOf(records));
 
-export const START = Date.UTC(2026, 11, 1, 9);
-
 interface CallOptions {
-  /** Seconds from START. */
+  /** Seconds from the start of the capture. */
   at?: number;
   seconds?: number;
   parent?: string;
   ask?: string;
-  answer?: string;
   status?: number;
   input?: number;
   cached?: number;
@@ -29,24 +27,21 @@ interface CallOptions {
 
 /** One call, whose response ID is `resp_` and its name. */
 export function call(name: string, options: CallOptions = {}): HttpRecord {
-  const { at = 0, seconds = 1, parent, ask = `Ask ${name}`, answer = `Answer ${name}`, status = 200 } = options;
+  const { at = 0, seconds = 1, parent, ask = `Ask ${name}`, status = 200 } = options;
   const { input = 20, cached = 0, fields } = options;
-  const output = [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: answer }] }];
-  const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: 5 };
-  return {
-    kind: 'http',
-    where: name,
-    method: 'POST',
-    url: 'https://api.openai.com/v1/responses',
-    startedAt: START + at * 1000,
-    durationMs: seconds * 1000,
-    requestBody: { model: 'gpt-5.4', input: ask, ...(parent && { previous_response_id: `resp_${parent}` }), ...fields },
-    status,
-    responseBody:
-      status === 200
-        ? { object: 'response', id: `resp_${name}`, status: 'completed', output, usage }
-        : { error: { message: 'Slow down', code: 'rate_limit_exceeded' } },
-  };
+  const built = new Traffic();
+  built.call(
+    { model: 'gpt-5.4', input: ask, ...(parent && { previous_response_id: `resp_${parent}` }), ...fields },
+    {
+      at,
+      seconds,
+      output: [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: `Answer ${name}` }] }],
+      usage: { input, cached, output: 5 },
+      response: { id: `resp_${name}` },
+      error: status === 200 ? undefined : { message: 'Slow down', code: 'rate_limit_exceeded', status },
+    },
+  );
+  return built.records[0] as HttpRecord;
 }
 
 // What lesser sources keep of a record.

@@ -51,7 +51,7 @@ function Narrowing({ captureId, checklist }: { captureId: CaptureId; checklist: 
       ? `Thread ${thread + 1}`
       : threads === 1
         ? 'The only thread'
-        : `All ${formatCount(threads)} threads`;
+        : `Across ${formatCount(threads)} threads`;
   const canNarrow = threads > 1 && selectedThread !== null && selectedThread !== thread;
   return (
     <StepFrame number={1} title="Narrow to one thread">

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { reportOf } from '../../analysis/report.ts';
 import { STRATEGIES } from '../../model/exchange.ts';
-import { analysed, call, START, traffic, withoutTimes } from '../../testing/incidents.ts';
+import { analysed, call, simulated, withoutTimes } from '../../testing/incidents.ts';
 import { predicateOf } from './predicate.ts';
+
+const START = call('first').startedAt;
 
 const shown = (analysis, filters, search = '') =>
   [...analysis.capture.exchanges.keys()].filter(predicateOf(analysis, filters, search));
@@ -50,7 +52,7 @@ describe('search', () => {
   });
 
   test.each(STRATEGIES)('under %s, text is found where it arrives and not at each replay', async (strategy) => {
-    const analysis = await analysed(await traffic({ strategy }));
+    const analysis = await analysed(await simulated({ strategy }));
     const [first] = analysis.capture.exchanges;
     expect(shown(analysis, {}, first.request.input[0].blocks[0].text)).toEqual([0]);
     expect(shown(analysis, {}, first.request.system.blocks[0].text.slice(0, 60))).toEqual([0]);

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analysed, call, START, withoutTimes, withoutUsage } from '../../testing/incidents.ts';
+import { analysed, call, withoutTimes, withoutUsage } from '../../testing/incidents.ts';
 import { chartOf } from './bins.ts';
 import { layOut } from './layout.ts';
 import { COLUMNS, columnOf, gapsOf, scaleOf, timeAt } from './scale.ts';
+
+const START = call('first').startedAt;
 
 async function charted(records, frame = {}, isShown = () => true) {
   const analysis = await analysed(records);

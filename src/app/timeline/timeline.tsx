@@ -25,6 +25,8 @@ import type { Frame } from './layout.ts';
 import { LANE_HEIGHT, SHARE_HEIGHT } from './plot.tsx';
 import type { Chart, MomentKind } from './types.ts';
 
+const ROOMY_HEIGHT = 800;
+
 const MOMENTS: ReadonlyArray<{ kind: MomentKind; icon: LucideIcon; one: string; many: string; hint: string }> = [
   { kind: 'overlap', icon: Layers2, one: 'overlap', many: 'overlaps', hint: 'that started while its thread was busy' },
   { kind: 'retry', icon: RotateCw, one: 'retry', many: 'retries', hint: 'that repeats a failed one' },
@@ -67,14 +69,15 @@ function Moments({ captureId, frame, chart }: { captureId: CaptureId; frame: Fra
 export function Timeline({ captureId }: { captureId: CaptureId }): ReactNode {
   const { time, thread = null, ...others } = useView((view) => view.filters);
   const search = useView((view) => view.search);
-  const [isOpen, setOpen] = useState(true);
+  const [chosenOpen, setOpen] = useState<boolean>();
   const [zoom, setZoom] = useState<TimeRange | null>(null);
   const range = readRange(time);
   // A zoom serves a range, and ends when the range is taken off or leaves it.
   if (zoom && (!range || range.to < zoom.from || range.from > zoom.to)) setZoom(null);
   const frame: Frame = { thread, zoom };
   const chart = useEngine('timelineChart', [captureId, frame, others, search]).data;
-  if (chart === undefined) return null;
+  const calls = useEngine('overview', [captureId]).data?.summary.exchanges ?? 0;
+  if (chart === undefined || calls < 2) return null;
 
   const zoomOut = zoom && <IconButton size="small" icon={ZoomOut} label="Zoom out" onClick={() => setZoom(null)} />;
   if (chart === null) {
@@ -88,6 +91,10 @@ export function Timeline({ captureId }: { captureId: CaptureId }): ReactNode {
       </section>
     );
   }
+  // In a low window the graph has first claim, unless the chart has something to show. Decided once, so it never jumps.
+  const hasMoments = chart.collapse !== null || Object.values(chart.counts).some((count) => count > 0);
+  const isOpen = chosenOpen ?? (hasMoments || range !== null || window.innerHeight >= ROOMY_HEIGHT);
+  if (chosenOpen === undefined) setOpen(isOpen);
   return (
     <section className="timeline" aria-label="Timeline">
       <div className="timeline-head row">

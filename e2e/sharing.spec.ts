@@ -151,6 +151,39 @@ test('a kept capture survives a reload with its notes, holds no credential, and 
   await expect(page.getByText('Kept in this browser')).toBeHidden();
 });
 
+/** Fills the browser's store by hand, in the layout of version 1. */
+async function storeAsVersion(page: Page, version: number) {
+  const text = readFileSync(new URL('../src/export/saved/fixtures/v1-plain.turnlens', import.meta.url), 'utf8');
+  const notes = [{ on: 'finding', subject: 'mixed-state', text: 'Kept long ago' }];
+  const entry = { id: '1-2', name: 'old.har', keptAt: 0, calls: 3, bytes: text.length, notes };
+  await page.evaluate(
+    ({ version, entry, text }) =>
+      new Promise((resolve) => {
+        indexedDB.deleteDatabase('turnlens');
+        const opening = indexedDB.open('turnlens', version);
+        opening.onupgradeneeded = () => {
+          opening.result.createObjectStore('captures', { keyPath: 'id' }).put(entry);
+          opening.result.createObjectStore('files').put(new Blob([text]), entry.id);
+        };
+        opening.onsuccess = () => resolve(opening.result.close());
+      }),
+    { version, entry, text },
+  );
+  await page.reload();
+}
+
+test('a store of version 1 still opens, and a newer one is refused by name', async ({ inspector, page }) => {
+  await storeAsVersion(page, 1);
+  await page.getByRole('button', { name: /^old\.har 3 calls · 1 note/ }).click();
+  await inspector.finding('Two sources of state').click();
+  await expect(inspector.findings).toContainText('Kept long ago');
+
+  await storeAsVersion(page, 2);
+  await inspector.openSample();
+  await page.getByRole('button', { name: 'Keep', exact: true }).click();
+  await expect(page.getByRole('alert')).toContainText('A newer Turnlens');
+});
+
 test('leaving with unsaved notes asks first, also once the kept copy is deleted', async ({ inspector, page }) => {
   const asked: string[] = [];
   page.on('dialog', (dialog) => {

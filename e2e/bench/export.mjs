@@ -23,11 +23,9 @@ function* chain(calls, words) {
   }
 }
 
-async function timed(work) {
-  const start = process.cpuUsage();
-  const result = await work();
+function cpuSince(start) {
   const { user, system } = process.cpuUsage(start);
-  return [result, Number(((user + system) / 1e6).toFixed(1))];
+  return Number(((user + system) / 1e6).toFixed(1));
 }
 
 const megabytes = (bytes) => Number((bytes / 1e6).toFixed(1));
@@ -41,9 +39,14 @@ for (const [calls, words] of [
   const analysis = await analyse(captureOf(chain(calls, words)));
   const distinctMB = megabytes(analysis.capture.pool.items.reduce((sum, item) => sum + item.bytes, 0));
   for (const redact of [false, true]) {
-    const [content, writeCpu] = await timed(() => new Export(analysis, { redact }).savedCapture());
-    const [, openCpu] = await timed(() => openCapture([{ name: 'saved', content }]));
-    rows.push({ calls, distinctMB, redact, fileMB: megabytes(content.size), writeCpu, openCpu });
+    const writing = process.cpuUsage();
+    const content = await new Export(analysis, { redact }).savedCapture();
+    const row = { calls, distinctMB, redact, fileMB: megabytes(content.size), writeCpu: cpuSince(writing) };
+    const reading = process.cpuUsage();
+    // Analysis is left out: it is the same as for any file, and has its own benchmark.
+    await openCapture([{ name: 'saved', content }], {
+      onRead: () => rows.push({ ...row, readCpu: cpuSince(reading) }),
+    });
   }
 }
 console.table(rows);

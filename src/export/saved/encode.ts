@@ -32,7 +32,7 @@ export function jsonOf(document: SavedCapture): Blob {
   const json = new Blob([...parts, '\n']);
   if (json.size <= MOST_BYTES) return json;
   throw new UnreadableInput(
-    `This capture would unpack to ${formatBytes(json.size)}, and a saved capture holds ${formatBytes(MOST_BYTES)} at most. Redact it, or open fewer files.`,
+    `This capture would unpack to ${formatBytes(json.size)}, and a saved capture holds ${formatBytes(MOST_BYTES)} at most. Save a part of the traffic at a time.`,
   );
 }
 

@@ -96,6 +96,16 @@ test('Diff takes any call, and Raw follows it with the whole body', async ({ ins
   await expect.poll(() => inspector.clipboard()).toContain('"previous_response_id": "resp_');
 });
 
+test('Diff keeps up with a quick walk through the graph', async ({ inspector, page }) => {
+  await inspector.paste(await simulatedHar({ strategy: 'manual', turns: 6, mistakes: ['clock'] }));
+  await inspector.tab('Diff');
+  await expect.poll(() => inspector.editorText()).toContain('Current time');
+  await inspector.tree.focus();
+  for (let step = 0; step < 6; step++) await page.keyboard.press('ArrowDown');
+  await expect(inspector.details).toContainText('only in #7');
+  await expect(inspector.details.getByText(/hidden lines/).last()).toBeVisible();
+});
+
 test('the address keeps the selection and the tab, through Back, Learn and a reload', async ({ inspector, page }) => {
   const har = await simulatedHar();
   await inspector.paste(har);

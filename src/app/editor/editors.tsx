@@ -64,7 +64,8 @@ export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
       hideUnchangedRegions: { enabled: foldEqual, contextLineCount: 2, minimumLineCount: 4 },
     });
     editor.layout();
-    editor.setModel(models);
+    const comparison = editor.createViewModel(models);
+    editor.setModel(comparison);
     // Whenever it lays itself out, the diff editor loses the labels, and once shown as one it never wraps its left again.
     const restoreSides = (): void => {
       const isSplit = editor.getContainerDomNode().clientWidth > sideBySideFrom;
@@ -78,10 +79,13 @@ export function MonacoDiffViewer(props: DiffViewerProps): ReactNode {
       editor.onDidUpdateDiff(restoreSides),
       editor.getModifiedEditor().onDidLayoutChange(restoreSides),
     ];
-    editor.revealFirstDiff();
+    // With equal text folded, the first change is already at the top.
+    if (!foldEqual) editor.revealFirstDiff();
     return () => {
       for (const listener of listeners) listener.dispose();
       editor.setModel(null);
+      // Cancels a diff that is under way, which would throw on finding its texts gone.
+      comparison.dispose();
       models.original.dispose();
       models.modified.dispose();
     };

@@ -1,6 +1,6 @@
 import './findings.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { RelatedRole } from '../../model/finding.ts';
 import { formatCompact, formatCount, formatDollars, plural } from '../../model/wording.ts';
 import type { CaptureId } from '../engine/held.ts';
@@ -36,6 +36,10 @@ function totalsOf({ calls, wastedTokens, wastedDollars }: GroupHeading): string 
   return [plural(calls, 'call'), ...(waste || [])].filter(Boolean).join(' · ');
 }
 
+function revealEntry(body: HTMLElement | null): void {
+  body?.parentElement?.scrollIntoView({ block: 'nearest' });
+}
+
 function Evidence({
   captureId,
   selected,
@@ -48,7 +52,7 @@ function Evidence({
   const { exchange, position, previousKey, nextKey, pointer, related } = occurrence;
   const select = (key: string | null): void => onChoose({ finding: group.key, selected: key ?? exchange.key });
   return (
-    <div className="finding-body">
+    <div className="finding-body" ref={revealEntry}>
       <div className="finding-place row">
         <ExchangeLink to={exchange} onSelect={select} />
         <code className="muted truncate" title={pointer ?? undefined}>
@@ -102,15 +106,9 @@ function Evidence({
 function FindingEntry(props: FindingListProps & { group: GroupHeading }): ReactNode {
   const { group, finding, onChoose } = props;
   const isOpen = group.key === finding;
-  const heading = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (isOpen) heading.current?.scrollIntoView({ block: 'nearest' });
-  }, [isOpen]);
-
   return (
     <li className="finding" data-open={isOpen}>
       <button
-        ref={heading}
         type="button"
         className="finding-heading"
         aria-expanded={isOpen}

@@ -1,5 +1,5 @@
 import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import type { PointerEvent, ReactNode } from 'react';
 import { Boundary } from './boundary.tsx';
 
 interface TabsProps<T extends string> {
@@ -12,6 +12,9 @@ interface TabsProps<T extends string> {
   after?: ReactNode;
   below?: ReactNode;
 }
+
+// Radix moves the focus by script, which the browser would take for the keyboard and draw a ring around.
+const focusQuietly = (event: PointerEvent<HTMLElement>): void => event.currentTarget.focus({ focusVisible: false });
 
 export function Tabs<T extends string>({
   label,
@@ -28,7 +31,7 @@ export function Tabs<T extends string>({
         {before}
         <Radix.List className="tabs" aria-label={label}>
           {tabs.map((tab) => (
-            <Radix.Trigger key={tab.value} value={tab.value}>
+            <Radix.Trigger key={tab.value} value={tab.value} onPointerDown={focusQuietly}>
               {tab.label}
             </Radix.Trigger>
           ))}

@@ -2,6 +2,7 @@ import './samples.css';
 import type { ReactNode } from 'react';
 import { ask } from '../engine/client.ts';
 import { openMade } from '../open/opening.ts';
+import { Button } from '../ui/button.tsx';
 import { DRILLS, trafficOf } from './drill-table.ts';
 
 export function Drills(): ReactNode {
@@ -16,12 +17,12 @@ export function Drills(): ReactNode {
       <ul className="drill-cards">
         {DRILLS.map((drill) => (
           <li key={drill.id}>
-            <button
-              type="button"
+            <Button
+              title={drill.report}
               onClick={() => openMade(drill.title, (id) => ask('holdTraffic', id, trafficOf(drill), drill.title))}
             >
-              <strong>{drill.title}</strong> <span className="muted">{drill.report}</span>
-            </button>
+              {drill.title}
+            </Button>
           </li>
         ))}
       </ul>

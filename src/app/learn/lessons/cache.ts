@@ -9,7 +9,7 @@ export const prefix: Lesson = {
   answer: 0,
   idea: 'The cache stops at the first difference',
   because:
-    'It matches from the first token: tools, instructions, then history. What follows a change is billed in full.',
+    'It matches from the first token: tools, instructions, history. Here, what comes before the clock is too short to cache.',
   variants: brokenAndMended('prefix-break.volatile-text', 'With the clock', 'Without'),
   habits: [
     'Keep tools and instructions fixed, and in a fixed order.',
@@ -30,7 +30,7 @@ export const prefix: Lesson = {
     'prefix-break.history-trimmed':
       'A sliding window gives the history a new start on every turn, so none of it is read. Trim rarely, in large steps.',
     'prefix-break.history-edited':
-      'Shorten an old tool result, and all that follows it is new to the cache. The earlier the edit, the more it costs.',
+      'Shorten an old message or tool result, and all that follows it is new to the cache. The earlier the edit, the more it costs.',
     'prefix-break.setting-changed':
       'Effort, verbosity and the output schema can change hidden text at the top of the prompt, and each model has its own cache. Hold them steady.',
   },
@@ -44,7 +44,7 @@ export const breakpoints: Lesson = {
   answer: 1,
   idea: 'Shared is not the same as cached',
   because:
-    'GPT-5.6 and later, like Claude, read only up to where an earlier request wrote. Here that was after its own question.',
+    'GPT-5.6 and later, like Claude, read only up to where an earlier request wrote. Each wrote after its own question.',
   variants: brokenAndMended('cache-miss.no-breakpoint', 'No marker', 'Marker on the shared part'),
   habits: [
     'Mark the end of the last block that requests share.',
@@ -55,11 +55,13 @@ export const breakpoints: Lesson = {
     'cache-miss.no-breakpoint':
       'A prefix can be read only if an earlier request wrote at its end. Put a marker on the last block that stays the same.',
     'cache-miss.bad-breakpoint':
-      'A marker after changing text writes a prefix that never comes again. Move it up. A request gets four writes, longest lifetime first.',
+      'A marker after changing text writes a prefix that never comes again. Move it up. A request gets four at most.',
     'cache-miss.key-changed':
-      'Requests with different values of `prompt_cache_key` do not count on one cache. Use one key for a thread, never one for each request.',
+      'A new `prompt_cache_key` counts as a miss, even with the same prefix. Use one key for a whole thread, never one per request.',
     'cache-miss.expired':
       'An unused prefix lasts minutes or hours, however long the history is stored. A longer lifetime pays only if such gaps are usual.',
+    'cache-miss.unchecked':
+      'Reads fell, but a log or transcript lacks the exact prompts, so a break cannot be told from chance. Record the real requests.',
     'cache-miss.unexplained':
       'OpenAI’s cache lives on single machines, and a request can land on another. Judge by the share over many calls, not by one miss.',
   },

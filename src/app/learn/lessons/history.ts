@@ -3,7 +3,8 @@ import { STRATEGY_NAMES, type Strategy } from '../../../model/exchange.ts';
 import { brokenAndMended, type Lesson, type Variant } from './lesson.ts';
 
 export const state: Lesson = {
-  setup: 'A chained bot keeps the last response ID in memory. Mid-chat its worker restarts, and the ID is gone.',
+  setup:
+    'A chained bot keeps its cursor, the last response ID, in memory. Mid-chat its worker restarts, and the ID is gone.',
   shownCall: 3,
   question: 'The next message goes out with no parent. What happens?',
   choices: [
@@ -14,7 +15,7 @@ export const state: Lesson = {
   answer: 2,
   idea: 'The model has no memory',
   because:
-    'It sees what a request sends, plus what the request names by ID. With no ID, a new thread starts in silence.',
+    'History lives with the provider, under an ID, or with you, as items. A request that brings neither starts afresh.',
   variants: brokenAndMended('lost-context.chain-restarted', 'ID in memory', 'ID saved with the chat'),
   habits: [
     'Save the response ID with the chat, where any worker can find it.',
@@ -65,7 +66,7 @@ export const oneSource: Lesson = {
 };
 
 export const parentIds: Lesson = {
-  setup: 'A client saves the `x-request-id` header of each answer, and sends it as the next parent.',
+  setup: 'A client takes the `x-request-id` header of its last answer, and sends that as the next parent.',
   shownCall: 3,
   question: 'What does the provider do with it?',
   choices: ['Rejects the request', 'Looks up the response to that request', 'Ignores it and starts a new thread'],
@@ -85,7 +86,7 @@ export const parentIds: Lesson = {
     'broken-parent.malformed':
       'A response ID is over 50 characters, so a column made for a UUID cuts it. Spaces and placeholders such as “undefined” fail too.',
     'broken-parent.other-scope':
-      'A stored response stays where it was made. After a failover to another host, project or key, replay the history.',
+      'Do not count on a response outside the host and project that made it. After a failover, replay the history.',
     'broken-parent.unfinished':
       'A stream gives the ID in its first event, long before it can be continued. Wait for the final status.',
     'broken-parent.not-yet-visible':
@@ -98,8 +99,8 @@ export const parentIds: Lesson = {
 export const instructions: Lesson = {
   setup: 'A chained bot sends its `instructions` on the first request only, since the server keeps the history.',
   shownCall: 1,
-  question: 'Which rules does the model follow on the second turn?',
-  choices: ['The first request’s instructions', 'None', 'None, and the request is rejected'],
+  question: 'Which instructions does the model get on the second turn?',
+  choices: ['Those of the first request', 'None, and it answers anyway', 'None, so the request is rejected'],
   answer: 1,
   idea: '`instructions` is never inherited',
   because:
@@ -161,7 +162,7 @@ export const markerTest: Lesson = {
   habits: [
     'Make a new marker each time, so that it cannot be guessed.',
     'Keep it out of the second request.',
-    'Run the test through the same gateway and key as production.',
+    'Test through the same gateway and key as production. `turnlens probe` runs it for you.',
   ],
   cases: {
     'lost-context.parent-ignored':

@@ -19,9 +19,9 @@ export const branches: Lesson = {
   ],
   cases: {
     'fork.race':
-      'Two turns start from one cursor. A chain forks and loses one; a conversation rejects the second as locked. Queue them.',
+      'Two turns start from one cursor. A chain forks and loses one; a conversation may reject the second as locked. Queue them.',
     'fork.retry':
-      'A timeout ends your wait, not the response. The SDK sends no idempotency key, so its retry makes a second one. Retrieve the first by ID.',
+      'A timeout ends your wait, not the response. With no idempotency key, a retry makes a second one. Retrieve the first by ID.',
     'fork.stale-cursor':
       'A response that only calls a tool is a turn too. Skip it, and its result goes to a parent that never made the call.',
     'fork.branch':

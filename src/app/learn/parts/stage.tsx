@@ -61,8 +61,8 @@ function Panes({ staged, focus, opensOnCall, hidesFindings }: StageProps & { sta
   const [pane, setPane] = useState(opensOnCall ? 'call' : 'findings');
   const [choice, setChoice] = useState<{ scene: string; finding: string | null; selected: string | null }>();
   const scene = `${captureId} ${focus} ${hidesFindings}`;
-  const opening =
-    groups.find(({ key }) => key === focus) ?? groups.find(({ key }) => key.startsWith(`${focus}.`)) ?? groups[0];
+  const focused = groups.find(({ key }) => key === focus) ?? groups.find(({ key }) => key.startsWith(`${focus}.`));
+  const opening = focused ?? groups[0];
   const first = hidesFindings ? calls[0]?.key : (opening?.exchangeKey ?? calls.at(-1)?.key);
   const { finding, selected } =
     choice?.scene === scene ? choice : { finding: opening?.key ?? null, selected: first ?? null };
@@ -71,7 +71,7 @@ function Panes({ staged, focus, opensOnCall, hidesFindings }: StageProps & { sta
 
   const findings = (
     <div className="scroll">
-      {summary.problems === 0 && (
+      {summary.problems === 0 && !focused && (
         <p className="stage-verdict row">
           <ToneIcon tone="ok" /> No problems found
         </p>

@@ -13,6 +13,26 @@ import { Slide } from '../parts/slide.tsx';
 import { Stage } from '../parts/stage.tsx';
 import type { Chapter } from './step.ts';
 
+/** What the bot does wrong, and the key of the finding that this should raise. */
+const STORIES: Record<Mistake, { finding: string; text: string }> = {
+  clock: { finding: 'prefix-break.volatile-text', text: 'Its `instructions` now begin with the current time.' },
+  'shuffled-tools': { finding: 'prefix-break.tools-reordered', text: 'It lists the same tools, in a changing order.' },
+  'sliding-window': { finding: 'prefix-break.history-trimmed', text: 'It replays only the last two turns.' },
+  'replay-on-chain': { finding: 'repeated-history', text: 'It names its history by ID, and sends the transcript too.' },
+  'both-sources': { finding: 'mixed-state', text: 'One request names both a parent and a conversation.' },
+  'store-false': {
+    finding: 'broken-parent.not-stored',
+    text: 'It chains to responses that it told the server not to keep, and falls back to replay each time.',
+  },
+  'instructions-once': { finding: 'lost-instructions', text: 'Only its first request has `instructions`.' },
+  race: { finding: 'fork.race', text: 'A second message arrives while the first is still being answered.' },
+  'timeout-retry': { finding: 'fork.retry', text: 'One answer times out, and it sends the same request again.' },
+  'wrong-parent-id': {
+    finding: 'broken-parent.wrong-kind',
+    text: 'It names a request ID where a response ID belongs.',
+  },
+};
+
 const EVERY_MISTAKE = Object.keys(MISTAKES) as Mistake[];
 
 const canMake = (strategy: Strategy, mistake: Mistake): boolean => MISTAKES[mistake].strategies.includes(strategy);
@@ -22,7 +42,7 @@ function Playground(): ReactNode {
   const mistakes = useListSetting('on', EVERY_MISTAKE).filter((mistake) => canMake(strategy, mistake));
   const bot = { strategy, model: useModel() };
   const baseline = useEngine('stageTraffic', [{ bot: { ...bot, mistakes: [] } }]).data?.summary;
-  const newest = mistakes.at(-1);
+  const newest = mistakes.map((mistake) => STORIES[mistake]).at(-1);
 
   function toggle(mistake: Mistake): void {
     const needed = canMake(strategy, mistake) ? strategy : at(MISTAKES[mistake].strategies, 0);
@@ -40,7 +60,7 @@ function Playground(): ReactNode {
   return (
     <Slide
       title="Break it"
-      lead="This bot is correct. Switch a mistake on, and see what it does."
+      lead={newest?.text ?? 'This bot is correct. Switch a mistake on, and see what it does.'}
       aside={strategyChoice}
     >
       <div className="learn-split">
@@ -63,7 +83,7 @@ function Playground(): ReactNode {
         <Stage
           name="Playground"
           traffic={{ bot: { ...bot, mistakes: mistakes.toSorted() } }}
-          focus={newest && MISTAKES[newest].rule}
+          focus={newest?.finding}
           baseline={baseline}
         />
       </div>

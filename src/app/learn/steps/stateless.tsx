@@ -55,7 +55,7 @@ function Reasons(): ReactNode {
         </dl>
         <Stage
           name="A stateless agent"
-          traffic={{ script: { ...AGENT, model: 'gpt-5.6-sol', reasoning: true, promptTokens: 1200 } }}
+          traffic={{ script: { ...AGENT, model: 'gpt-5.6-sol', reasoning: true, turns: 4, promptTokens: 1200 } }}
           opensOnCall
         />
       </div>
@@ -151,7 +151,7 @@ function CompactionVerdict({ whole, compacted }: Record<'whole' | 'compacted', r
       With <strong>{plural(falls.length, 'compaction')}</strong>, uncached input goes from{' '}
       <strong>{formatCompact(uncached(before))}</strong> to <strong>{formatCompact(uncached(after))}</strong> tokens,
       and the bill {saving < 0 ? 'rises' : 'falls'} by <strong>{formatPercent(Math.abs(saving))}</strong>. The model
-      also loses detail, which no chart shows.
+      also loses detail.
     </p>
   );
 }

@@ -84,7 +84,10 @@ export const FAULTS = {
   },
   'repeated-history.chain': { bot: { mistakes: ['replay-on-chain'], turns: 4, promptTokens: 1200 } },
   'repeated-history.conversation': { bot: { mistakes: ['replay-on-chain'], strategy: 'conversation' } },
-  'repeated-history.within-input': { base: MANUAL, broken: last(editing(ofType('message'), (item) => [item, item])) },
+  'repeated-history.within-input': {
+    base: MANUAL,
+    broken: last(setting(({ history, news }) => ({ input: [...history, ...history.slice(-1), ...news] }))),
+  },
   'repeated-history.upstream': {
     base: { handbookLeads: true },
     broken: { gateway: onCall(LAST_CALL, replayingMessages) },
@@ -113,7 +116,12 @@ export const FAULTS = {
   'prefix-break.history-trimmed': { bot: { mistakes: ['sliding-window'], strategy: 'manual', turns: 4 } },
   'prefix-break.history-edited': {
     base: MANUAL,
-    broken: last(editing(ofType('function_call_output'), (item) => [{ ...item, output: '(old result removed)' }])),
+    broken: last(
+      editing(
+        (item) => wordsOf(item).startsWith('Please'),
+        (item) => [{ ...item, content: '(removed)' }],
+      ),
+    ),
   },
   'prefix-break.setting-changed': { broken: last(setting(() => ({ reasoning: { effort: 'high' } }))) },
   'prefix-break.reasoning-dropped': { broken: { reasoning: true } },

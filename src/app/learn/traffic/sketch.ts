@@ -15,7 +15,7 @@ export interface Sketch {
 
 const TEXT_LENGTH = 36;
 const ID_LENGTH = 12;
-const MOST_ITEMS = 6;
+const MOST_ITEMS = 4;
 const USUAL_HEADERS = /^(content-type|x-stainless-retry-count)$/;
 
 function shortened(value: Json | undefined): string {

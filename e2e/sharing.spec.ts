@@ -99,6 +99,8 @@ test('the HTML report opens from file:// with its diff, and can be shared on', a
   await expect(page.locator('.char-insert').first()).toBeAttached();
   await expect.poll(() => inspector.editorText()).toContain('It is 09:00:10');
 
+  // What is kept in one report must not open in place of the next.
+  await keep(page);
   await share(page, 'HTML report');
   const onward = await download(page);
   const html = readFileSync(onward, 'utf8');

@@ -2,7 +2,7 @@ import { CaptureBuilder } from '../apis/capture-builder.ts';
 import type { Pace } from '../formats/bytes.ts';
 import { type Content, contentsOf } from '../formats/containers.ts';
 import type { FieldMapping } from '../formats/format.ts';
-import { TOO_DEEP, tooDeep } from '../formats/limits.ts';
+import { savedTooDeep, TOO_DEEP } from '../formats/limits.ts';
 import { readContent } from '../formats/read-content.ts';
 import { headOf, readText } from '../formats/text.ts';
 import type { Capture } from '../model/capture.ts';
@@ -97,7 +97,7 @@ class CaptureReader {
     if (saved?.recognises(head)) {
       const document = parseJson(await readText(content.bytes));
       if (document === undefined) throw new UnreadableInput('It is a saved capture that is cut off or damaged.');
-      if (tooDeep(document)) throw new UnreadableInput(TOO_DEEP);
+      if (savedTooDeep(document)) throw new UnreadableInput(TOO_DEEP);
       this.#saved = saved.read(document, this.#pool);
       this.#builder = new CaptureBuilder(appendCapture(this.#builder.finish(), this.#saved));
       for (const _ of this.#saved.sources) sources.push(this.#sourceCount++);

@@ -53,6 +53,9 @@ function textExceeds(text: string): boolean {
 export const tooDeep = (body: Json | undefined): boolean =>
   typeof body === 'string' ? textExceeds(body) : valueExceeds(body, LIMITS.depth);
 
+/** A saved capture's tables hold a body's fields two levels deeper than the body did. */
+export const savedTooDeep = (document: Json): boolean => valueExceeds(document, LIMITS.depth + 2);
+
 export function nestsTooDeep(record: TrafficRecord): boolean {
   if (record.kind === 'socket') return record.frames.some((frame) => tooDeep(frame.data));
   return tooDeep(record.requestBody) || tooDeep(record.responseBody) || tooDeep(record.responseEvents);

@@ -1,5 +1,5 @@
-// Which kept capture this tab shows. Another tab starts empty.
-const KEY = 'turnlens.kept.v1';
+// Which kept capture this tab shows. Every report on file:// shares one storage, so the key names the page.
+const KEY = `turnlens.kept.v1 ${location.pathname}`;
 
 function tabStorage(): Storage | null {
   try {

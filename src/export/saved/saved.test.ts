@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { reportOf } from '../../analysis/report.ts';
+import { LIMITS } from '../../formats/limits.ts';
 import { check, fix } from '../../index.ts';
 import { assistant, labelOfFinding, prose, tool, traffic, user } from '../../testing/builder.ts';
 import { exportedTexts, open, save } from '../../testing/exports.ts';
-import { idsOf, jsonl, pair } from '../../testing/files.ts';
+import { asked, entry, har, idsOf, jsonl, pair } from '../../testing/files.ts';
 import { Export } from '../export.ts';
 import { openCapture } from '../open.ts';
 import { ListTable, readLists, Table } from './tables.ts';
@@ -86,6 +87,13 @@ test('every field comes back as it was, in its order', async () => {
   );
   expect(now).toEqual(was);
   expect(JSON.stringify(now.exchanges[0].request.fields)).toBe(JSON.stringify(was.exchanges[0].request.fields));
+});
+
+test('a body that is nested as deep as a file may be opens again once saved', async () => {
+  const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
+  const postData = { text: JSON.stringify(asked('Hi', { deep: nested(LIMITS.depth - 1) })) };
+  const { analysis } = await open(har([entry(1, { request: { postData } })]));
+  expect(reportOf((await open(await save(analysis, { redact: false }))).analysis)).toEqual(reportOf(analysis));
 });
 
 describe('size', () => {

@@ -11,7 +11,11 @@ export function sumOf<T>(list: Iterable<T>, measure: (element: T) => number): nu
   return total;
 }
 
-export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+export function getOrAdd<K, V>(
+  map: Pick<Map<K, V>, 'get'> & { set(key: K, value: V): unknown },
+  key: K,
+  create: () => V,
+): V {
   let value = map.get(key);
   if (value === undefined) {
     value = create();

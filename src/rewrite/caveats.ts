@@ -1,8 +1,11 @@
 import { holdsFingerprint } from '../model/credentials.ts';
 import type { Item } from '../model/item.ts';
+import { at, getOrAdd } from '../model/lists.ts';
+import { excerpt } from '../model/wording.ts';
 import { explain } from '../rules/table.ts';
 import { isKind } from './evidence.ts';
 import { REPAIRS } from './repairs/table.ts';
+import { isMisspelt } from './replayable.ts';
 import type { Sending } from './strategies/sending.ts';
 import type { Turn } from './turn.ts';
 import type { RepairName } from './types.ts';
@@ -12,12 +15,30 @@ const NEW_PREFIX: readonly RepairName[] = ['move-changing-lines', 'lead-instruct
 /** A strategy resolves these by how it sends the history. */
 const LEFT_TO_THE_STRATEGY = ['broken-reasoning', 'broken-parent/not-stored', 'retried-rejection'];
 
+const STATELESS_HOSTS = ['chatgpt.com', 'openrouter.ai'];
+
 const fingerprinted = new WeakMap<Item, boolean>();
 
-function holdsCredential(item: Item): boolean {
-  const holds = fingerprinted.get(item) ?? holdsFingerprint(JSON.stringify(item.value));
-  fingerprinted.set(item, holds);
-  return holds;
+const holdsCredential = (item: Item): boolean =>
+  getOrAdd(fingerprinted, item, () => holdsFingerprint(JSON.stringify(item.value)));
+
+/** A request that was turned down for what it held, where no finding says why. */
+function unexplainedRejection({ exchange, request, evidence, index }: Turn): string | null {
+  const isExplained = evidence.findingsAt(index).some(({ severity }) => severity === 'error');
+  if (exchange.status !== 400 || isExplained || request.input.some(isMisspelt)) return null;
+  const message = exchange.response?.error?.message;
+  return `Not repaired: the provider rejected this request${message ? ` with “${excerpt(message, 200)}”` : '.'}`;
+}
+
+/** Newer models bind their reasoning to all that came before it. */
+function boundReasoning({ exchange, evidence, index, repairs }: Turn, input: readonly Item[]): string | null {
+  const isRebased = NEW_PREFIX.some((name) => repairs.has(name));
+  if (!isRebased || !input.some(({ blocks }) => blocks.some(({ kind }) => kind === 'reasoning'))) return null;
+  if (exchange.api === 'messages') {
+    return 'Its thinking blocks were signed for the uncorrected prompt, and Claude 5.5, Fable and Mythos may reject them. Resend the earlier turns, or leave the blocks out.';
+  }
+  const isBound = at(evidence.analysis.outlooks, index).family.instructionsLast && !repairs.has('lead-instructions');
+  return isBound ? 'Its reasoning was made for the uncorrected prompt, so the provider drops it once.' : null;
 }
 
 function unrepairedErrors(turn: Turn, replays: boolean): string[] {
@@ -42,6 +63,12 @@ export function generalCaveats(turn: Turn, { input, replays }: Sending): string[
     input.some(holdsCredential) ||
     holdsFingerprint(JSON.stringify(fields));
   const caveats = [
+    unexplainedRejection(turn),
+    boundReasoning(turn, input),
+    turn.strategy !== 'manual' &&
+      !exchange.socket &&
+      STATELESS_HOSTS.includes(`${exchange.scope.host}`) &&
+      `${exchange.scope.host} stores nothing, and rejects this strategy. It needs another endpoint.`,
     replays &&
       turn.losesReasoning &&
       'Earlier reasoning was captured without its encrypted content and cannot be carried, so it is dropped and the model reasons afresh once.',

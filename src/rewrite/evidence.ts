@@ -3,7 +3,7 @@ import type { Analysis } from '../analysis/types.ts';
 import type { BreakCause } from '../cache/types.ts';
 import { isStored, type Strategy } from '../model/exchange.ts';
 import type { Finding } from '../model/finding.ts';
-import { at, groupBy } from '../model/lists.ts';
+import { at, getOrAdd, groupBy } from '../model/lists.ts';
 
 const known = new WeakMap<Analysis, Evidence>();
 
@@ -15,12 +15,11 @@ export class Evidence {
   readonly analysis: Analysis;
   readonly #roots: number[] = [];
   readonly #members: Map<number, number[]>;
+  readonly #children: Map<number | null, number[]>;
   readonly #surveys = new Map<(evidence: Evidence) => unknown, unknown>();
 
   static of(analysis: Analysis): Evidence {
-    const evidence = known.get(analysis) ?? new Evidence(analysis);
-    known.set(analysis, evidence);
-    return evidence;
+    return getOrAdd(known, analysis, () => new Evidence(analysis));
   }
 
   private constructor(analysis: Analysis) {
@@ -30,6 +29,10 @@ export class Evidence {
       this.#roots.push(parent === null ? index : at(this.#roots, parent));
     }
     this.#members = groupBy(this.#roots.keys(), (index) => this.rootOf(index));
+    this.#children = groupBy(
+      this.#roots.keys(),
+      (index) => this.meantParent(index) ?? at(analysis.chain.links, index).parent,
+    );
   }
 
   findingsAt(index: number): readonly Finding[] {
@@ -56,6 +59,11 @@ export class Evidence {
     if (failedAttempt) return failedAttempt.parent ?? failedAttempt.meantParent;
     const answered = via === 'previous-response' ? relatedBy('fork/stale-cursor') : undefined;
     return answered ?? (parent === null ? meantParent : null);
+  }
+
+  /** The exchanges that continue it, or were meant to, in order. */
+  childrenOf(index: number): readonly number[] {
+    return this.#children.get(index) ?? [];
   }
 
   /** A thread, here, is the tree that was meant: a turn that lost its parent belongs with it. */

@@ -8,7 +8,15 @@ import { echoLength, endOfAnswers, matchedLength } from './align.ts';
 import { isMarked, unmarked } from './markers.ts';
 import { findRestoration } from './repairs/restore-history.ts';
 import { REPAIRS } from './repairs/table.ts';
-import { fromServer, isBareReasoning, isOutput, isReference, replayable } from './replayable.ts';
+import {
+  fromServer,
+  isBareReasoning,
+  isCompactionTrigger,
+  isMisspelt,
+  isOutput,
+  isReference,
+  replayable,
+} from './replayable.ts';
 import { type Gap, listOf, recordRepair, type Turn } from './turn.ts';
 import type { RepairName } from './types.ts';
 
@@ -27,7 +35,9 @@ function splitHead(items: readonly Item[]): [head: Item[], body: Item[]] {
 /** The input in the client's own spelling, but for what would not work under the new strategy. */
 function respelled(turn: Turn, input: readonly Item[]): readonly Item[] {
   const { request, exchange, evidence, index, strategy, parent } = turn;
-  const isBroken = evidence.has(index, 'broken-reasoning') && exchange.outcome === 'rejected';
+  const isBroken =
+    exchange.outcome === 'rejected' && (evidence.has(index, 'broken-reasoning') || input.some(isMisspelt));
+  if (isBroken) turn.changes.push('Spells the earlier output in the form that the API takes back.');
   const isStateless = request.parentId === null && request.conversationId === null;
   const workedUnstored = !isStored(exchange) && exchange.outcome === 'final';
   if (!isBroken && (strategy === 'manual' ? isStateless && workedUnstored && !input.some(isReference) : !parent)) {
@@ -117,8 +127,9 @@ function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
 }
 
 /** Of two sources, the one that the strategy can go on using. */
-function gapOf({ request, strategy }: Turn): Gap {
+function gapOf({ request, strategy, exchange }: Turn): Gap {
   const { parentId, conversationId } = request;
+  if (exchange.api === 'messages') return { holder: 'message', id: `${parentId}` };
   const usesParent = parentId !== null && (conversationId === null || strategy !== 'conversation');
   return usesParent ? { holder: 'response', id: parentId } : { holder: 'conversation', id: `${conversationId}` };
 }
@@ -141,7 +152,7 @@ function readContinuation(turn: Turn, sent: readonly Item[]): void {
   const fillsGap = !!parent?.gap && link.complete;
   if (!parent || !added || fillsGap) {
     const held = fromServer(turn, listOf(link.inherited));
-    if (!link.complete && !link.sent.some(isReference)) turn.gap = gapOf(turn);
+    if (!link.complete) turn.gap = gapOf(turn);
     startWith(turn, [...held, ...sent], (body) => Math.max(0, body.length - sent.length));
     return;
   }
@@ -155,7 +166,8 @@ function readContinuation(turn: Turn, sent: readonly Item[]): void {
   turn.gap = parent.gap ?? (isCut ? gapOf(turn) : null);
   turn.continues = true;
   turn.head = parent.head;
-  turn.earlier = after(turn, after(turn, parent.earlier, parent.news), output);
+  const asked = parent.news.filter((item) => !isCompactionTrigger(item));
+  turn.earlier = after(turn, after(turn, parent.earlier, asked), output);
   turn.note = parent.note;
   turn.losesReasoning ||= parent.losesReasoning;
 }

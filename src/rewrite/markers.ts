@@ -4,10 +4,12 @@ import { itemFor, type Turn } from './turn.ts';
 
 export const isMarked = (item: Item): boolean => item.blocks.some((block) => block.marker);
 
+export const MARKER_FIELDS = ['cache_control', 'prompt_cache_breakpoint'];
+
 function unmark(value: Json): Json {
   if (Array.isArray(value)) return value.map(unmark);
   if (!isObject(value)) return value;
-  const bare = omit(value, 'cache_control', 'prompt_cache_breakpoint');
+  const bare = omit(value, ...MARKER_FIELDS);
   for (const field of ['content', 'output']) if (Array.isArray(bare[field])) bare[field] = unmark(bare[field]);
   return bare;
 }

@@ -1,11 +1,20 @@
 import { type Item, isProviderWritten } from '../model/item.ts';
 import { asArray, asObject, type JsonObject, omit } from '../model/json.ts';
+import { at, getOrAdd } from '../model/lists.ts';
 import { itemFor, type Turn } from './turn.ts';
 
-// The other types need their ID.
-const OPTIONAL_ID = /^(message|reasoning|function_call|custom_tool_call)$/;
+const OPTIONAL_ID = /^(message|reasoning|(function|custom_tool|shell|apply_patch)_call)$/;
+/** Typed as needing its ID, but Codex replays it without. */
+const SEARCH = 'web_search_call';
+/** What the SDKs add to an answer, and the API does not take back. */
+const SDK_FIELDS = ['created_by', 'parsed', 'parsed_arguments'];
 
 export const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
+
+export const typeOf = ({ value }: Item): string => `${asObject(value).type ?? 'message'}`;
+
+/** It must come last in its request, so it is no part of any later history. */
+export const isCompactionTrigger = (item: Item): boolean => typeOf(item) === 'compaction_trigger';
 
 export const isReference = (item: Item): boolean => item.blocks[0]?.kind === 'reference';
 
@@ -15,12 +24,33 @@ export function isBareReasoning({ value }: Item): boolean {
   return type === 'reasoning' && !encrypted_content && !asArray(content).length;
 }
 
+/** Output that was replayed in a form that the Responses API rejects. */
+export function isMisspelt(item: Item): boolean {
+  const { type, role, content, status } = asObject(item.value);
+  if (item.api !== 'responses') return false;
+  if (type === 'reasoning') return status !== undefined;
+  return role === 'assistant' && asArray(content).some((part) => asObject(part).type === 'input_text');
+}
+
 function withoutId(value: JsonObject): JsonObject {
+  // These need their status.
+  if (value.type === SEARCH || value.type === 'apply_patch_call') return omit(value, 'id');
   const bare = omit(value, 'id', 'status');
   if (typeof value.content === 'string') return omit(bare, 'type');
   const [part, ...more] = asArray(value.content).map(asObject);
   const isPlainText = part?.type === 'output_text' && !more.length && !asArray(part.annotations).length;
   return isPlainText ? { ...omit(bare, 'type'), content: part.text } : bare;
+}
+
+function asInput({ value }: Item): JsonObject {
+  const item = omit(asObject(value), ...SDK_FIELDS);
+  if (item.type === 'reasoning') return omit(item, 'status');
+  if (!Array.isArray(item.content)) return item;
+  const parts = item.content.map((part) => omit(asObject(part), ...SDK_FIELDS));
+  return {
+    ...item,
+    content: parts.map((part) => (part.type === 'input_text' ? { ...part, type: 'output_text' } : part)),
+  };
 }
 
 const respelled = { kept: new WeakMap<Item, Item>(), stripped: new WeakMap<Item, Item>() };
@@ -29,20 +59,19 @@ const respelled = { kept: new WeakMap<Item, Item>(), stripped: new WeakMap<Item,
 function respell(turn: Turn, run: readonly Item[]): Item[] {
   const carried = run.filter((item) => !isBareReasoning(item));
   if (carried.length < run.length) turn.losesReasoning = true;
-  const hasOptionalId = ({ value }: Item): boolean => OPTIONAL_ID.test(`${asObject(value).type ?? 'message'}`);
-  const isWhole = carried.length === run.length && run.every(({ value }) => asObject(value).id);
-  const keepsIds = isWhole && !run.every(hasOptionalId);
+  // Reasoning with an ID needs the item after it, which a response that was cut short lacks.
+  const isWhole =
+    carried.length === run.length &&
+    typeOf(at(run, run.length - 1)) !== 'reasoning' &&
+    run.every(({ value }) => asObject(value).id);
+  const keepsIds = isWhole && !run.every((item) => OPTIONAL_ID.test(typeOf(item)));
   const known = keepsIds ? respelled.kept : respelled.stripped;
-  return carried.map((item) => {
-    let result = known.get(item);
-    if (!result) {
-      const value = omit(asObject(item.value), 'created_by', 'parsed', 'parsed_arguments');
-      const kept = value.type === 'reasoning' ? omit(value, 'status') : value;
-      result = itemFor(turn, 'history', keepsIds || !hasOptionalId(item) ? kept : withoutId(value));
-      known.set(item, result);
-    }
-    return result;
-  });
+  return carried.map((item) =>
+    getOrAdd(known, item, () => {
+      const strips = !keepsIds && (OPTIONAL_ID.test(typeOf(item)) || typeOf(item) === SEARCH);
+      return itemFor(turn, 'history', strips ? withoutId(asInput(item)) : asInput(item));
+    }),
+  );
 }
 
 /** The items, with each run of output that `needsIt` picks spelled so that it works with nothing stored. */
@@ -68,7 +97,8 @@ export function replayable(turn: Turn, items: readonly Item[], needsIt: (run: It
 
 /** Items of a conversation, less the IDs that it gave them, which would clash in another or mean nothing. */
 export function fromServer(turn: Turn, items: readonly Item[]): Item[] {
-  return replayable(turn, items).map((item) => {
+  const history = items.filter((item) => !isCompactionTrigger(item));
+  return replayable(turn, history).map((item) => {
     const value = asObject(item.value);
     const wasGivenAnId = value.id && !isOutput(item) && /^(message|function_call_output)$/.test(`${value.type}`);
     return wasGivenAnId ? itemFor(turn, 'history', withoutId(value)) : item;

@@ -133,7 +133,7 @@ export class Rewriter {
       earlier: null,
       interleaved: [],
       news: [],
-      note: '',
+      note: [],
       losesReasoning: false,
       repairs: parent?.repairs ?? new Set(),
       changes: [],

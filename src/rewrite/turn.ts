@@ -10,7 +10,7 @@ import type { RepairName } from './types.ts';
 
 /** History that only the provider holds. */
 export interface Gap {
-  readonly holder: 'response' | 'conversation';
+  readonly holder: 'response' | 'conversation' | 'message';
   readonly id: string;
 }
 
@@ -41,7 +41,7 @@ export interface Turn {
   interleaved: readonly Item[];
   news: readonly Item[];
   /** The changing lines of the system text, as last appended. */
-  note: string;
+  note: readonly string[];
   /** Some reasoning of this history cannot be replayed. */
   losesReasoning: boolean;
   /** The repairs made to it or to an ancestor. */

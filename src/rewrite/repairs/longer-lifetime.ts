@@ -1,4 +1,4 @@
-import { asObject } from '../../model/json.ts';
+import { asObject, omit } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import { type Evidence, isKind } from '../evidence.ts';
 import type { Repair } from '../turn.ts';
@@ -21,7 +21,10 @@ export const longerLifetime: Repair = {
     if (!ttl || !evidence.survey(expiringThreads).has(evidence.rootOf(index))) return null;
     if (exchange.api === 'messages') remark(turn, ttl);
     else if (exchange.api === 'responses' && caching === 'breakpoints') {
-      turn.fields = { ...fields, prompt_cache_options: { ...asObject(fields.prompt_cache_options), ttl } };
+      turn.fields = {
+        ...omit(fields, 'prompt_cache_retention'),
+        prompt_cache_options: { ...asObject(fields.prompt_cache_options), ttl },
+      };
     } else return null;
     turn.caveats.push(`The provider keeps the cached prompt for ${ttl}, and writing it costs more.`);
     return `Asks for the cache’s ${ttl} lifetime, which outlasts the gaps between turns.`;

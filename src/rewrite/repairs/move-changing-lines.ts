@@ -1,10 +1,11 @@
 import type { Request } from '../../model/exchange.ts';
 import { type Item, isSystemItem } from '../../model/item.ts';
-import { asObject, isObject, type Json } from '../../model/json.ts';
+import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { at, getOrAdd, sumOf } from '../../model/lists.ts';
 import { excerpt, plural } from '../../model/wording.ts';
 import type { Evidence } from '../evidence.ts';
-import { isOutput } from '../replayable.ts';
+import { MARKER_FIELDS } from '../markers.ts';
+import { isCompactionTrigger, isOutput } from '../replayable.ts';
 import { itemFor, type Repair, type Turn } from '../turn.ts';
 
 /** A line longer than this is moved by the sentence. */
@@ -14,7 +15,7 @@ const LARGEST_SHARE = 0.2;
 
 /** Pieces that join up to the text again. */
 const linesOf = (text: string): string[] =>
-  text.split(/(?<=\n)/).flatMap((line) => (line.length > LONGEST_LINE ? line.split(/(?<=[.!?] )/) : line));
+  text.split(/(?<=\n)/).flatMap((line) => (line.length > LONGEST_LINE ? line.split(/(?<=[.!?؟।] |[。！？])/) : line));
 
 function systemLinesOf({ system, input }: Request): Set<string> {
   const end = input.findIndex((item) => !isSystemItem(item));
@@ -41,7 +42,10 @@ function changingLines(evidence: Evidence): Map<number, Set<string>> {
     const changed = [...now, ...then].filter((line) => now.has(line) !== then.has(line));
     const sizeOf = (lines: Iterable<string>): number => sumOf(lines, (line) => line.length);
     const isReplaced = changed.length === now.size + then.size;
-    if (isReplaced || sizeOf(changed) > 2 * Math.max(LONGEST_LINE, sizeOf(now) * LARGEST_SHARE)) continue;
+    // An appended message cannot take a line back.
+    const isWithdrawal = isSameThread && !changed.some((line) => now.has(line));
+    if (isReplaced || isWithdrawal || sizeOf(changed) > 2 * Math.max(LONGEST_LINE, sizeOf(now) * LARGEST_SHARE))
+      continue;
     for (const member of [index, baseline]) {
       const lines = getOrAdd(byThread, evidence.rootOf(member), () => new Set());
       for (const line of changed) lines.add(line);
@@ -56,6 +60,10 @@ export interface Split {
   readonly changing: readonly string[];
 }
 
+/** A part that goes leaves its cache marker to the part before it. */
+const markerOn = (part: Json): JsonObject =>
+  Object.fromEntries(Object.entries(asObject(part)).filter(([field]) => MARKER_FIELDS.includes(field)));
+
 /** Takes the lines that change in this thread out of a system item. */
 export function splitChanging(turn: Turn, item: Item): Split {
   const lines = turn.evidence.survey(changingLines).get(turn.evidence.rootOf(turn.index));
@@ -68,7 +76,12 @@ export function splitChanging(turn: Turn, item: Item): Split {
       return (changing.length > before ? kept.join('').trim() : value) || undefined;
     }
     if (Array.isArray(value)) {
-      const parts = value.map(sift).filter((part) => part !== undefined);
+      const parts: Json[] = [];
+      for (const part of value) {
+        const steady = sift(part);
+        if (steady !== undefined) parts.push(steady);
+        else if (isObject(parts.at(-1))) parts.push({ ...asObject(parts.pop()), ...markerOn(part) });
+      }
       return parts.length ? parts : undefined;
     }
     if (!isObject(value)) return value;
@@ -99,6 +112,13 @@ export const moveChangingLines: Repair = {
     const system = turn.system && !comesLast ? splitChanging(turn, turn.system) : null;
     const head = turn.head.map((item) => splitChanging(turn, item));
     const lines = [...(system?.changing ?? []), ...head.flatMap((split) => split.changing)];
+    if (lines.length < turn.note.length) {
+      turn.caveats.push(
+        'This request’s system text drops a line that an appended message still gives. Tell the model if it no longer holds.',
+      );
+    }
+    const isUnchanged = lines.join('\n') === turn.note.join('\n');
+    turn.note = lines;
     if (!lines.length) return null;
 
     const note = lines.join('\n');
@@ -106,17 +126,15 @@ export const moveChangingLines: Repair = {
     if (system) turn.system = system.steady;
     turn.head = head.flatMap((split) => split.steady ?? []);
     const what = lines.length === 1 ? `“${excerpt(note, 48)}”` : plural(lines.length, 'changing line');
-    if (note === turn.note) return `Leaves out ${what}, which an earlier message of the history already gives.`;
+    if (isUnchanged) return `Leaves out ${what}, which an earlier message of the history already gives.`;
     // A prefilled answer and a compaction trigger must stay last.
-    const end =
-      turn.news.findLastIndex((item) => !isOutput(item) && asObject(item.value).type !== 'compaction_trigger') + 1;
+    const end = turn.news.findLastIndex((item) => !isOutput(item) && !isCompactionTrigger(item)) + 1;
     if (!turn.news.length && turn.exchange.api === 'messages' && turn.earlier) {
       const { items } = turn.earlier;
       turn.earlier = { ...turn.earlier, items: items.slice(0, -1), size: turn.earlier.size - 1 };
       turn.news = items.slice(-1);
     }
     turn.news = turn.news.toSpliced(end, 0, noteFor(turn, role, note));
-    turn.note = note;
     return `Moves ${what} from the system text to an appended message, which then stays in the history.`;
   },
 };

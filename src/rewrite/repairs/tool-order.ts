@@ -8,11 +8,9 @@ const identities = new WeakMap<Item, number>();
 
 /** Equal for tools that are equal as JSON, however they are spelled or marked. */
 export function identityOf({ analysis }: Evidence, tool: Item): number {
-  const identity =
-    identities.get(tool) ??
-    analysis.capture.pool.numberOf(tool.api + canonicalJson(omit(asObject(tool.value), 'cache_control')));
-  identities.set(tool, identity);
-  return identity;
+  return getOrAdd(identities, tool, () =>
+    analysis.capture.pool.numberOf(tool.api + canonicalJson(omit(asObject(tool.value), 'cache_control'))),
+  );
 }
 
 const setOf = (evidence: Evidence, tools: readonly Item[]): string =>

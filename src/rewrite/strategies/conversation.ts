@@ -1,9 +1,10 @@
+import type { Exchange } from '../../model/exchange.ts';
 import type { Item } from '../../model/item.ts';
-import { asObject } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import { plural } from '../../model/wording.ts';
 import { MOST_ITEMS_PER_CALL } from '../../simulator/conversations.ts';
 import type { Evidence } from '../evidence.ts';
+import { typeOf } from '../replayable.ts';
 import { contextOf, openingOf, type Turn } from '../turn.ts';
 import type { Step } from '../types.ts';
 import { sendManually } from './manual.ts';
@@ -12,19 +13,15 @@ import { explainGap, explainRestart, needsResending, newsFor, RESEND_CAVEAT, typ
 /** A request's input takes these, and the Conversations API does not. */
 const NOT_SEEDABLE = /^(configuration_update|clock_call|current_time_reminder|reasoning_deadline|video_)/;
 
-/** By parent, the first child that the provider took. It moves the conversation on, so a later child needs a copy. */
-function firstHeirs({ analysis: { capture, chain } }: Evidence): Map<number, number> {
-  const heirs = new Map<number, number>();
-  for (const [index, { outcome, compacts }] of capture.exchanges.entries()) {
-    const { parent } = at(chain.links, index);
-    const wasTaken = (outcome === 'final' || outcome === 'open') && !compacts;
-    if (parent !== null && wasTaken && !heirs.has(parent)) heirs.set(parent, index);
-  }
-  return heirs;
-}
+const wasTaken = ({ outcome, compacts }: Exchange): boolean => (outcome === 'final' || outcome === 'open') && !compacts;
 
-const heirOf = ({ evidence, parent, index }: Turn): number =>
-  evidence.survey(firstHeirs).get(parent?.index ?? -1) ?? index;
+/** By parent, the first child that the provider took. It moves the conversation on, so a later child needs a copy. */
+const firstHeirs = (evidence: Evidence): Array<number | undefined> => {
+  const { exchanges } = evidence.analysis.capture;
+  return exchanges.map((_, index) => evidence.childrenOf(index).find((child) => wasTaken(at(exchanges, child))));
+};
+
+const heirOf = ({ evidence, parent, index }: Turn): number => evidence.survey(firstHeirs)[parent?.index ?? -1] ?? index;
 const goesOn = (turn: Turn): boolean => turn.continues && heirOf(turn) >= turn.index;
 
 const openers = new WeakMap<Turn, Turn>();
@@ -86,6 +83,11 @@ export function sendByConversation(turn: Turn, keepsCaptured: boolean): ReturnTy
 
   if (parent && opener !== turn) {
     const news = newsFor(turn, parent);
+    if (heirOf(turn) > turn.index) {
+      caveats.push(
+        `This call got no answer, and #${heirOf(turn)} goes on from the same point. Send only one of the two, or the conversation holds both.`,
+      );
+    }
     if (!captured) caveats.push(`${RESEND_CAVEAT}: ${id} is created before #${opener.index}.`);
     else if (needsResending(parent))
       caveats.push(`${RESEND_CAVEAT}: the captured conversation still holds the uncorrected history.`);
@@ -103,7 +105,7 @@ export function sendByConversation(turn: Turn, keepsCaptured: boolean): ReturnTy
     return { state, input: [...unsent, ...turn.news], replays: false, changes: [], caveats };
   }
   const context = contextOf(turn);
-  const firstUnseedable = context.findIndex((item) => NOT_SEEDABLE.test(`${asObject(item.value).type}`));
+  const firstUnseedable = context.findIndex((item) => NOT_SEEDABLE.test(typeOf(item)));
   const history = turn.earlier ? context.length - turn.news.length : 0;
   const seeded = firstUnseedable < 0 ? history : Math.min(history, firstUnseedable);
   const input = context.slice(seeded);

@@ -9,7 +9,10 @@ const ENCRYPTED_REASONING = 'reasoning.encrypted_content';
 
 function statelessFields(turn: Turn, changes: string[]): JsonObject {
   const { exchange, fields } = turn;
-  if (exchange.api === 'messages') return { thread: undefined };
+  if (exchange.api === 'messages' && fields.thread) {
+    changes.push('Leaves out thread, so that the provider holds no history.');
+    return { thread: undefined };
+  }
   if (exchange.api !== 'responses' || exchange.compacts) return {};
   if (fields.store !== false) changes.push('Sets store to false, so that the provider keeps nothing.');
   const include = asArray(fields.include);

@@ -13,8 +13,10 @@ import {
 } from './sending.ts';
 
 function retentionOf(turn: Turn): Pick<Sending, 'state' | 'caveats'> {
-  const { exchange } = turn;
-  if (exchange.compacts) return { state: {}, caveats: [] };
+  const { exchange, request, evidence, index } = turn;
+  // The last turn of a chain need not be stored, so the client's choice stands.
+  const endsItsChain = request.parentId !== null && exchange.outcome === 'final' && !evidence.childrenOf(index).length;
+  if (exchange.compacts || (endsItsChain && !exchange.socket)) return { state: {}, caveats: [] };
   if (!exchange.socket || isStored(exchange)) return storing(turn, 'the prompt and the response for 30 days');
   return { state: {}, caveats: ['With store set to false, this chain works only within one WebSocket connection.'] };
 }
@@ -26,7 +28,8 @@ export const sendByPreviousResponse: Send = (turn) => {
   const parentId = turn.continues ? parent?.exchange.response?.id : null;
   if (parent && parentId) {
     const news = newsFor(turn, parent);
-    const isHeld = isStored(parent.exchange) || parent.exchange.socket;
+    const { socket } = parent.exchange;
+    const isHeld = isStored(parent.exchange) || (socket && socket.connection === turn.exchange.socket?.connection);
     if (needsResending(parent) || !isHeld) {
       const flaw = isHeld ? 'still holds the uncorrected history' : 'was not stored';
       caveats.push(`${RESEND_CAVEAT}: the captured response to #${parent.index} ${flaw}.`);

@@ -21,21 +21,25 @@ export interface Sending {
 export type Send = (turn: Turn) => Sending | string;
 
 export function explainGap({ holder, id }: Gap): string {
-  return holder === 'response'
-    ? `Part of its history is outside the capture, behind the response ${id}, and history is never invented. Capture the thread from its first turn, or fetch GET /responses/${id} and its /input_items, and follow previous_response_id back to the start.`
-    : `Part of its history is outside the capture, in the conversation ${id}, and history is never invented. Capture GET /conversations/${id}/items?order=asc before this call, or the thread from its start.`;
+  const remedy = {
+    response: `Capture the thread from its first turn, or fetch GET /responses/${id} and its /input_items, and follow previous_response_id back to the start.`,
+    conversation: `Capture GET /conversations/${id}/items?order=asc before this call, or the thread from its start.`,
+    message: 'Capture the thread from its first turn.',
+  }[holder];
+  const place = holder === 'conversation' ? 'in' : 'behind';
+  return `Part of its history is outside the capture, ${place} the ${holder} ${id}, and history is never invented. ${remedy}`;
 }
 
 /** What a server that holds the parent still lacks. It cannot edit its history, so changed system text is appended. */
 export function newsFor(turn: Turn, parent: Turn): { input: Item[]; caveats: string[] } {
   const held = new Set(openingOf(parent).map((item) => item.seen));
   const changed = openingOf(turn).filter((item) => !held.has(item.seen));
-  const caveats =
-    changed.length && held.size
-      ? [
-          'The system message changed. The server keeps the earlier one too; text that must be replaced belongs in instructions.',
-        ]
-      : [];
+  const wanted = new Set(openingOf(turn).map((item) => item.seen));
+  const caveats = [...held].some((seen) => !wanted.has(seen))
+    ? [
+        'A system message was changed or left out. The server still holds the earlier one; text that must be replaced belongs in instructions.',
+      ]
+    : [];
   return { input: [...turn.interleaved, ...changed, ...turn.news], caveats };
 }
 
@@ -57,8 +61,8 @@ export function explainRestart({ parent }: Turn, what: string): string[] {
 
 /** Turns `store` on where the capture had it off, and never without saying so. */
 export function storing({ exchange, fields }: Turn, kept: string): Pick<Sending, 'state' | 'caveats'> {
-  if (isStored(exchange)) return { state: {}, caveats: [] };
   const wasForced = fields.store !== false;
+  if (wasForced && isStored(exchange)) return { state: {}, caveats: [] };
   const caveat = wasForced
     ? 'The provider did not store this response although it was asked to, as under zero data retention. There this strategy cannot work.'
     : `Retention changes: store was false and is now true, so the provider keeps ${kept}.`;

@@ -1,7 +1,7 @@
 import type { Exchange } from '../model/exchange.ts';
 import type { Item } from '../model/item.ts';
 import { canonicalJson } from '../model/json.ts';
-import { getOrAdd } from '../model/lists.ts';
+import { at, getOrAdd, groupBy } from '../model/lists.ts';
 import { Numbering } from '../model/numbering.ts';
 import { filledFrom, withAnswer } from './merge-halves.ts';
 
@@ -21,6 +21,33 @@ export function requestSigner(): (exchange: Exchange) => number {
     const { fields, system, tools, input } = request;
     return numbering.of(canonicalJson([fields, system && numberOf(system), tools.map(numberOf), input.map(numberOf)]));
   };
+}
+
+const COPIED = 'Its file holds this call more than once. It is counted once.';
+
+/**
+ * Empties the slot of each call that its own source already held, as joined or overlapping exports do, and gives those
+ * sources. A real retry has another time or another ID from the provider.
+ */
+export function dropCopies(exchanges: readonly Exchange[], slots: Array<Exchange | null>): Set<number> {
+  const sign = requestSigner();
+  const sources = new Set<number>();
+  const markOf = (index: number): string | null => {
+    const { source, response, ids, startedAt, endedAt } = at(exchanges, index);
+    const id = response?.id ?? ids.request;
+    return id && startedAt !== null ? `${source} ${id} ${startedAt} ${endedAt}` : null;
+  };
+  for (const [mark, alike] of groupBy(exchanges.keys(), markOf)) {
+    if (mark === null || alike.length < 2) continue;
+    for (const [first = 0, ...copies] of groupBy(alike, (index) => sign(at(exchanges, index))).values()) {
+      if (!copies.length) continue;
+      const kept = at(exchanges, first);
+      slots[first] = { ...kept, notes: [...kept.notes, COPIED] };
+      for (const index of copies) slots[index] = null;
+      sources.add(kept.source);
+    }
+  }
+  return sources;
 }
 
 /** A call, and what marks it as the same in two sources, whatever they say of its request. */

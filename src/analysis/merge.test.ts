@@ -89,6 +89,19 @@ test('a conversation edit keeps its place and counts once', async () => {
   expect(capture.conversationEdits.map((found) => found.afterExchanges)).toEqual([3]);
 });
 
+test('a file that was joined to itself counts each call and edit once, and says so', async () => {
+  const capture = await read(jsonl([pair(1), edit(2), pair(3)]).repeat(2));
+  expect(capture.exchanges.map(({ notes }) => notes.join())).toEqual(
+    Array(2).fill(expect.stringMatching(/counted once/)),
+  );
+  expect(capture.conversationEdits).toHaveLength(1);
+});
+
+test('calls that a mock gave one ID and one time stay apart', async () => {
+  const capture = await read(jsonl([pair(1), pair(1, { request: pair(2).request })]));
+  expect(capture.exchanges).toHaveLength(2);
+});
+
 test('the same edit made twice in one file stays twice', async () => {
   const capture = await read(jsonl([pair(1), edit(2), edit(3)]), jsonl([pair(4)]));
   expect(capture.conversationEdits).toHaveLength(2);

@@ -2,7 +2,7 @@ import type { Capture } from '../model/capture.ts';
 import type { Exchange } from '../model/exchange.ts';
 import { groupBy } from '../model/lists.ts';
 import { joinHalves } from './merge-halves.ts';
-import { dropRepeats, requestSigner } from './merge-repeats.ts';
+import { dropCopies, dropRepeats, requestSigner } from './merge-repeats.ts';
 
 /** One capture after another, over the same pool. A `CaptureBuilder` then puts the exchanges in order of time. */
 export function appendCapture(first: Capture, second: Capture): Capture {
@@ -24,14 +24,21 @@ export function appendCapture(first: Capture, second: Capture): Capture {
   };
 }
 
-/** The edits, less those that another source gave too. An edit that one source has twice was made twice. */
-function distinctEdits(edits: Capture['conversationEdits'], firstNew: number): Capture['conversationEdits'] {
+/**
+ * The edits, less those that another source gave too. An edit that one source has twice was made twice, unless that
+ * source has `copied` calls too.
+ */
+function distinctEdits(
+  edits: Capture['conversationEdits'],
+  firstNew: number,
+  copied: ReadonlySet<number>,
+): Capture['conversationEdits'] {
   const countInSource = new Map<string, number>();
   const countKept = new Map<string, number>();
   return edits.filter(({ conversationId, action, items, itemId, afterExchanges, source = 0 }) => {
     const key = JSON.stringify([conversationId, action, itemId, afterExchanges, items.map((item) => item.seen)]);
     const keyInSource = `${Math.max(source, firstNew - 1)} ${key}`;
-    const count = (countInSource.get(keyInSource) ?? 0) + 1;
+    const count = copied.has(source) ? 1 : (countInSource.get(keyInSource) ?? 0) + 1;
     countInSource.set(keyInSource, count);
     if (count <= (countKept.get(key) ?? 0)) return false;
     countKept.set(key, count);
@@ -41,11 +48,12 @@ function distinctEdits(edits: Capture['conversationEdits'], firstNew: number): C
 
 /**
  * Counts once each call that several sources hold, and joins a request in one to its response in another.
- * Sources before `firstNew` were merged already. Nothing is merged within one source: a real retry looks the same.
+ * Sources before `firstNew` were merged already.
  */
 export function mergeSources(capture: Capture, firstNew: number): Capture {
-  if (capture.sources.length < 2) return capture;
   const slots: Array<Exchange | null> = [...capture.exchanges];
+  const copied = dropCopies(capture.exchanges, slots);
+  if (capture.sources.length < 2 && !copied.size) return capture;
   joinHalves(slots, firstNew);
   const isOneRecording = firstNew > 0 && new Set(capture.sources.map(({ name, format }) => name + format)).size === 1;
   dropRepeats(slots, firstNew, isOneRecording);
@@ -57,7 +65,7 @@ export function mergeSources(capture: Capture, firstNew: number): Capture {
     ...edit,
     afterExchanges: keptBefore[edit.afterExchanges] ?? exchanges.length,
   }));
-  return { ...capture, exchanges, conversationEdits: distinctEdits(edits, firstNew) };
+  return { ...capture, exchanges, conversationEdits: distinctEdits(edits, firstNew, copied) };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { findTwins } from '../analysis/merge.ts';
 import type { Analysis, FindingGroup, Summary } from '../analysis/types.ts';
 import type { Capture } from '../model/capture.ts';
 import type { Finding, Severity } from '../model/finding.ts';
@@ -86,7 +87,10 @@ export function skippedText(skipped: readonly Skipped[]): string {
 
 function verdict({ chain, capture }: Analysis, summary: Summary, ignored: number): string {
   const partial = chain.links.filter((link) => !link.complete).length;
+  const twins = findTwins(capture).size;
   const limits = [
+    twins > 0 &&
+      `${plural(twins, 'call')} share a response ID with a different request in another file, and each is counted. Something between the two changed the request: compare them in the app’s Diff tab.`,
     ignored > 0 && `${plural(ignored, 'finding')} ignored.`,
     partial > 0 && `The capture lacks part of the context of ${plural(partial, 'call')}, which limits the checks.`,
   ].filter(Boolean);

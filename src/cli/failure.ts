@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { CommanderError } from 'commander';
 import { UnreadableInput } from '../model/errors.ts';
-import { printable, tell } from './terminal.ts';
+import { printableLines, tell } from './terminal.ts';
 
 export const EXIT = { findings: 1, unusable: 2, interrupted: 130 } as const;
 
@@ -22,6 +22,6 @@ export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.unusable;
   const isExplained = error instanceof UsageError || error instanceof UnreadableInput;
   const text = error instanceof Error ? (isExplained || 'errno' in error ? error.message : error.stack) : String(error);
-  tell(`turnlens: ${`${text}`.split('\n').map(printable).join('\n')}`);
+  tell(printableLines(`turnlens: ${text}`));
   return EXIT.unusable;
 }

@@ -7,6 +7,7 @@ import { registerProbe } from './probe-command.ts';
 import { registerRecord } from './record-command.ts';
 import { registerServe } from './serve-command.ts';
 import { registerSimulate } from './simulate-command.ts';
+import { printableLines } from './terminal.ts';
 
 export function createProgram(): Command {
   const manifest = new URL('../../../package.json', import.meta.url);
@@ -17,6 +18,7 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .helpCommand(true)
     .showHelpAfterError('Add --help for usage and examples.')
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .exitOverride();
   registerServe(program);
   registerCheck(program);

@@ -17,6 +17,8 @@ export const printable = (text: string): string =>
     (character) => SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
+export const printableLines = (text: string): string => text.split('\n').map(printable).join('\n');
+
 /** A command's result. */
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);

@@ -77,5 +77,33 @@ test('version 1 stays readable, and a later version is named', async () => {
   expect(exchanges.map((exchange) => exchange.outcome)).toEqual(['final', 'final', 'rejected', 'unknown']);
   expect(exchanges[0]).toMatchObject({ simulated: true, ids: { session: 's1' } });
   expect(exchanges[3].notes).toEqual(['The client reported: socket hang up']);
-  await expect(read(jsonl([pair(1, { version: 2 })]))).rejects.toThrow(/newer Turnlens/);
+  await expect(read(jsonl([pair(1, { turnlens_recording: 2 })]))).rejects.toThrow(/newer Turnlens/);
+});
+
+test('an application’s own version is not the format’s', async () => {
+  expect((await read(jsonl([pair(1, { version: 2 })]))).exchanges).toHaveLength(1);
+});
+
+test('the recorder’s account of a failure is not put down to the client', async () => {
+  const error = 'The upstream broke off its answer.';
+  expect((await read(jsonl([pair(1, { turnlens_recording: 1, error })]))).exchanges[0].notes).toEqual([error]);
+});
+
+test('a time that cannot be read is named, and its call is kept', async () => {
+  const { exchanges, skipped } = await read(jsonl([pair(1, { startedDateTime: '01/02/2026 9:00' })]));
+  expect(exchanges[0].startedAt).toBeNull();
+  expect(skipped).toEqual([{ where: 'line 1', reason: expect.stringContaining('“01/02/2026 9:00” is not a time') }]);
+});
+
+test.each([
+  ['behind a prefix', (line) => `2026-01-01 00:00:09 INFO [bot] ${line}`],
+  ['in a field', (line) => `{"level":30,"call":${line}}`],
+  ['in a message', (line) => JSON.stringify({ log: `call ${line}\n`, stream: 'stdout' })],
+])('a recorded call that went through a logger keeps its time and headers: %s', async (_, logged) => {
+  const call = { turnlens_recording: 1, ...pair(1), time: 400 };
+  call.request.headers = { 'x-stainless-retry-count': '1' };
+  const [direct, { exchanges, skipped }] = [await read(jsonl([call])), await read(logged(JSON.stringify(call)))];
+  const { startedAt, endedAt, requestHeaders, url } = direct.exchanges[0];
+  expect(exchanges).toMatchObject([{ startedAt, endedAt, requestHeaders, url }]);
+  expect(skipped).toEqual([]);
 });

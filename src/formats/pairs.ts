@@ -1,8 +1,9 @@
 import { scrubText } from '../model/credentials.ts';
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from '../model/json.ts';
+import { asArray, asObject, asString, asText, isObject, type Json, type JsonObject } from '../model/json.ts';
 import type { HttpRecord } from '../model/record.ts';
+import { excerpt } from '../model/wording.ts';
 import { bodyOf, headersOf, numberOf, timeOf } from './fields.ts';
-import type { Row, RowFormat } from './format.ts';
+import type { Reading, Row, RowFormat } from './format.ts';
 
 const VERSION = 1;
 const BODY_KEYS = ['body', 'json', 'data', 'payload', 'body_raw', 'text'];
@@ -30,12 +31,13 @@ function sideOf(side: Json | undefined): { envelope: JsonObject; body: Json | un
 }
 
 /** `time` is a duration in HAR, and people also use it for the start. */
-function timesOf(pair: JsonObject, request: JsonObject): Pick<HttpRecord, 'startedAt' | 'durationMs'> {
-  const time = numberOf(pair.time);
-  const duration = time !== null && time < SMALLEST_EPOCH ? time : null;
-  const start = firstOf(pair, START_KEYS) ?? firstOf(request, START_KEYS) ?? (duration === null ? pair.time : null);
-  return { startedAt: timeOf(start), durationMs: numberOf(firstOf(pair, DURATION_KEYS)) ?? duration };
+function durationOf({ time }: JsonObject): number | null {
+  const number = numberOf(time);
+  return number !== null && number < SMALLEST_EPOCH ? number : null;
 }
+
+const startOf = (pair: JsonObject, request: JsonObject): Json | undefined =>
+  firstOf(pair, START_KEYS) ?? firstOf(request, START_KEYS) ?? (durationOf(pair) === null ? pair.time : null);
 
 /** The record of a `{request, response}` row, or null if it has neither. */
 export function pairRecord({ value, where }: Row): HttpRecord | null {
@@ -56,7 +58,8 @@ export function pairRecord({ value, where }: Row): HttpRecord | null {
     where,
     url: either(['url', 'path', 'endpoint']) ?? '',
     method: either(['method'])?.trim() || 'POST',
-    ...timesOf(pair, request),
+    startedAt: timeOf(startOf(pair, request)),
+    durationMs: numberOf(firstOf(pair, DURATION_KEYS)) ?? durationOf(pair),
     requestHeaders: headersOf(request.headers ?? firstOf(pair, ['request_headers', 'requestHeaders', 'headers'])),
     responseHeaders: headersOf(response.headers ?? firstOf(pair, ['response_headers', 'responseHeaders'])),
     requestBody,
@@ -64,9 +67,26 @@ export function pairRecord({ value, where }: Row): HttpRecord | null {
     responseBody: Array.isArray(responseBody) ? undefined : responseBody,
     responseEvents: asArray(events).map((event) => bodyOf(asObject(event).data ?? event) ?? null),
     ids: Object.fromEntries(ids),
-    notes: failure ? [`The client reported: ${scrubText(failure)}`] : [],
+    notes: failure ? [scrubText(pair.turnlens_recording ? failure : `The client reported: ${failure}`)] : [],
     simulated: pair.simulated === true,
   };
+}
+
+export function readPair(row: Row, reading: Reading): void {
+  const { turnlens_recording: version, request } = asObject(row.value);
+  const record = pairRecord(row);
+  if (!record) reading.skip(row.where, 'It has no request and no response.');
+  else if (typeof version === 'number' && version > VERSION) {
+    reading.skip(row.where, `It was made by a newer Turnlens (version ${version} of the format). Please upgrade.`);
+  } else {
+    const start = record.startedAt === null && startOf(asObject(row.value), sideOf(request).envelope);
+    if (start)
+      reading.skip(
+        row.where,
+        `“${excerpt(asText(start), 40)}” is not a time such as 2026-03-17T09:30:05Z, so it was left unknown.`,
+      );
+    reading.record(record);
+  }
 }
 
 function holdsPairs(values: readonly Json[]): boolean {
@@ -91,19 +111,11 @@ export const PAIRS: RowFormat = {
   bodies: ['request.body', 'request'],
   recognises: ({ rows }) => holdsPairs(rows.map((row) => row.value)) || rows.some((row) => listedPairs(row.value)),
   open(reading) {
-    const read = (row: Row): void => {
-      const version = firstOf(asObject(row.value), ['turnlens_recording', 'version']);
-      const record = pairRecord(row);
-      if (record && typeof version === 'number' && version > VERSION) {
-        reading.skip(row.where, `It was made by a newer Turnlens (version ${version} of the format). Please upgrade.`);
-      } else if (record) reading.record(record);
-      else reading.skip(row.where, 'It has no request and no response.');
-    };
     return {
       row(row) {
         const listed = listedPairs(row.value);
-        if (!listed) return read(row);
-        for (const [index, value] of listed.entries()) read({ value, where: `entry ${index + 1}` });
+        if (!listed) return readPair(row, reading);
+        for (const [index, value] of listed.entries()) readPair({ value, where: `entry ${index + 1}` }, reading);
       },
     };
   },

@@ -101,6 +101,8 @@ async function readRows(content: Content, layout: Layout, reader: RowReader, out
 function describeText(head: string): string | null {
   if (!head.trim()) return 'It is empty.';
   if (head.includes('\0')) return `It holds binary data, or text that is not UTF-8. ${WHAT_IS_READ}`;
+  if (/^\S+\.(har|jsonl?|csv|log|txt|gz|zip)\s*$/i.test(head))
+    return 'It is the name of a file. Give the file itself, or its content.';
   if (/^\s*\[\s*\]\s*$/.test(head)) return 'It holds an empty list.';
   return /^\s*[[{]/m.test(head) ? null : `It holds text in no known format. ${WHAT_IS_READ}`;
 }

@@ -55,6 +55,8 @@ class RowScanner {
   readonly #levels: Level[] = [];
   #cursor = new JsonCursor(new Uint8Array(0));
   #entries = 0;
+  /** The line of the top-level object that is being read, while it has not shown the list. */
+  #listlessAt: number | null = null;
   #ended = false;
   #cutReported = false;
   /** An unfinished row is scanned again only when the bytes have doubled, which keeps a huge one linear. */
@@ -101,7 +103,7 @@ class RowScanner {
     if (!level) return this.#stepAtTop(byte);
     if (byte === (level.isList ? CLOSE_LIST : CLOSE_OBJECT)) {
       this.#levels.pop();
-      if (!level.isList && !level.matched) this.#sink.documentEnded?.();
+      if (!level.isList && !level.matched) this.#endDocument();
       return this.#advance(1);
     }
     if (!level.isList) return this.#field(level.matched);
@@ -112,7 +114,11 @@ class RowScanner {
   #stepAtTop(byte: number): boolean {
     const { bytes, at } = this.#cursor;
     if (startsWith(bytes.subarray(at), BYTE_ORDER_MARK)) return this.#advance(BYTE_ORDER_MARK.length);
-    if (byte === OPEN_OBJECT) return this.#path.length ? this.#enter(false, 0) : this.#row();
+    if (byte === OPEN_OBJECT && !this.#path.length) return this.#row();
+    if (byte === OPEN_OBJECT) {
+      this.#listlessAt = this.#cursor.lines + 1;
+      return this.#enter(false, 0);
+    }
     // A logger's line may open with a bracket too.
     const next = byte === OPEN_LIST ? new JsonCursor(bytes, at + 1).peek() : null;
     if (next === OPEN_OBJECT || next === OPEN_LIST || next === CLOSE_LIST) return this.#enter(true, 0);
@@ -126,8 +132,16 @@ class RowScanner {
 
   #enter(isList: boolean, matched: number): true {
     this.#levels.push({ isList, matched });
+    if (matched) this.#listlessAt = null;
     if (isList && matched === this.#path.length) this.#sink.listFound?.();
     return this.#advance(1);
+  }
+
+  #endDocument(): void {
+    const reason = `It has no ${this.#path.join('.')}, as the start of the file has. Open each format as a file of its own.`;
+    if (this.#listlessAt !== null) this.#sink.skip(`line ${this.#listlessAt}`, reason);
+    this.#listlessAt = null;
+    this.#sink.documentEnded?.();
   }
 
   #field(matched: number): boolean {

@@ -39,7 +39,7 @@ export const FIELDS: Readonly<Record<Field, FieldSpec>> = {
     label: 'Time',
     kind: 'time',
     names:
-      'timestamp ts startedat starttime start createdat created datetime date timeutc timestamputc asctime eventtime',
+      'timestamp ts startedat starteddatetime starttime start createdat created datetime date timeutc timestamputc asctime eventtime',
   },
   model: { label: 'Model', kind: 'text', names: 'modelname modelid deployment' },
   session_id: { label: 'Session ID', kind: 'text', names: 'session threadid chatid' },

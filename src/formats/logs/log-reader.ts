@@ -1,6 +1,7 @@
 import { UnreadableInput } from '../../model/errors.ts';
 import { asObject, type Json } from '../../model/json.ts';
 import type { Reading, Row, RowReader } from '../format.ts';
+import { readPair } from '../pairs.ts';
 import type { Call } from './call.ts';
 import type { Conventions } from './cells.ts';
 import { type Entry, entryOf } from './entry.ts';
@@ -8,6 +9,7 @@ import { rowsIn } from './envelopes.ts';
 import { type Field, isField } from './fields.ts';
 import { columnsOf, sampleOf, strayIdColumns, UnmappedRows } from './mapping.ts';
 import { isBefore, Pairing, type Piece } from './pairing.ts';
+import { recordedCallIn } from './recorded.ts';
 import { callOf, cellOf, conventionsOf, type MappedEntry, valuesOf } from './row-call.ts';
 import { TURN_LOG_VERSION } from './turn-row.ts';
 
@@ -53,11 +55,11 @@ export class LogReader implements RowReader {
   }
 
   row(outer: Row): void {
-    for (const { value, where } of rowsIn(outer)) this.#entry(entryOf(value, where));
+    for (const row of rowsIn(outer)) this.#take(row);
   }
 
   stray(text: string, where: string): void {
-    this.#entry(entryOf(text, where));
+    this.#take({ value: text, where });
   }
 
   end(): void {
@@ -72,6 +74,12 @@ export class LogReader implements RowReader {
       else this.#pairing.add({ ...piece, needsKey: hasWholeRows && !events });
     }
     this.#pairing.end();
+  }
+
+  #take({ value, where }: Row): void {
+    const recorded = recordedCallIn(value);
+    if (recorded) readPair({ value: recorded, where }, this.#reading);
+    else this.#entry(entryOf(value, where));
   }
 
   #entry(entry: Entry): void {

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, asText, dig, type Json, type JsonObject } 
 import { plural } from '../../model/wording.ts';
 import { timeOf } from '../fields.ts';
 import type { Reading, Row, RowFormat, RowReader } from '../format.ts';
-import { between } from './export-format.ts';
+import { ANOTHER_FORMAT, between, isForeignCall } from './export-format.ts';
 
 const REBUILT =
   'Rebuilt from a Claude Code transcript, which lacks the system prompt, tool definitions, reminders and cache markers.';
@@ -57,6 +57,7 @@ class TranscriptReader implements RowReader {
   row({ value, where }: Row): void {
     const line = asObject(value);
     const [uuid, parent] = [asString(line.uuid), asString(line.parentUuid)];
+    if (!line.type && isForeignCall(line)) this.#reading.skip(where, ANOTHER_FORMAT);
     if (uuid === null || this.#places.has(uuid)) return;
     const isSide = line.isSidechain === true;
     const from = parent === null ? START : (this.#places.get(parent) ?? this.#latest.get(isSide) ?? START);

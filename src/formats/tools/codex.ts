@@ -13,7 +13,7 @@ import {
 import { timeOf } from '../fields.ts';
 import type { Reading, Row, RowFormat, RowReader } from '../format.ts';
 import { DIALECTS, withoutBlanks } from '../logs/dialects.ts';
-import { between } from './export-format.ts';
+import { ANOTHER_FORMAT, between, isForeignCall } from './export-format.ts';
 
 const REBUILT = 'Rebuilt from a Codex rollout, which lacks tool definitions, headers, retries and exact start times.';
 const LINE_TYPE = /^(session_meta|turn_context|response_item|event_msg|compacted)$/;
@@ -68,7 +68,8 @@ class RolloutReader implements RowReader {
     const payload = asObject(line.payload);
     const time = timeOf(line.timestamp);
     const type = line.type === 'event_msg' ? payload.type : line.type;
-    if (type === 'session_meta' || isEarlyHeader(line)) this.#begin(line.payload ? payload : line);
+    if (!type && isForeignCall(line)) this.#reading.skip(where, ANOTHER_FORMAT);
+    else if (type === 'session_meta' || isEarlyHeader(line)) this.#begin(line.payload ? payload : line);
     else if (type === 'turn_context') {
       const reasoning = payload.effort ? { effort: payload.effort } : null;
       this.#settings = { ...this.#settings, model: payload.model, reasoning };

@@ -2,6 +2,7 @@ import { asArray, asObject, isObject, type Json, type JsonObject } from '../../m
 import type { Row, RowFormat } from '../format.ts';
 import { type Call, recordOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
+import { mentionsCall } from '../logs/shapes.ts';
 
 export interface ObjectRow {
   readonly row: JsonObject;
@@ -14,6 +15,11 @@ export const objectIn = (value: Json | undefined): JsonObject => asObject(unpack
 /** An ID, which an export may write as a number or leave empty. */
 export const idOf = (value: Json | undefined): string | null =>
   typeof value === 'number' || (typeof value === 'string' && value) ? `${value}` : null;
+
+export const ANOTHER_FORMAT = 'It is in another format than the rest. Open each format as a file of its own.';
+
+/** A transcript passes over the lines that it does not know, but not one that was joined on from another file. */
+export const isForeignCall = (row: JsonObject): boolean => mentionsCall(JSON.stringify(row));
 
 export const between = (start: number | null, end: number | null): number | null =>
   start === null || end === null ? null : end - start;

@@ -1,7 +1,8 @@
 // A report may say "probably". The guard stops calls, so it acts only on the findings that leave no doubt.
 import type { Analysis } from '../../analysis/types.ts';
+import { itemsIn } from '../../chain/history.ts';
 import type { Finding } from '../../model/finding.ts';
-import { textOf } from '../../model/item.ts';
+import { isProviderWritten, textOf } from '../../model/item.ts';
 import { at } from '../../model/lists.ts';
 import { formOf, OTHER_FORM } from './marks.ts';
 
@@ -25,9 +26,17 @@ function isParentCertainlyBad({ capture, chain }: Analysis, index: number): bool
   return Boolean(meantId && (!meantId.startsWith(id) || OPENAI_RESPONSE_ID.test(meantId)));
 }
 
-/** One short line in the assistant's voice may be the client's own, and match an earlier answer by chance. */
+/**
+ * One short line in the assistant's voice may be the client's own, and match an earlier answer by chance. Examples
+ * that the client wrote in that voice may be given with every turn on purpose.
+ */
 function isHistoryCertainlyReplayed({ chain }: Analysis, index: number): boolean {
-  const { repeats, sent } = at(chain.links, index);
+  const { repeats, sent, inherited } = at(chain.links, index);
+  const held = itemsIn(inherited);
+  const answers = repeats
+    .map(({ heldAt }) => at(held, heldAt))
+    .filter(({ item }) => item.blocks.some(isProviderWritten));
+  if (answers.length && answers.every(({ origin }) => origin.kind !== 'output')) return false;
   return repeats.some((repeat) => {
     const item = at(sent, repeat.index);
     const hasId = item.blocks.some((block) => block.id ?? block.callId);

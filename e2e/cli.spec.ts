@@ -44,6 +44,8 @@ test.describe('check', () => {
       [['gone.har'], 'gone.har: no such file'],
       [['-'], 'No model call in standard input'],
       [['-', '--ignore', 'prefix'], 'no rule "prefix"'],
+      [['-', '--ignore', 'fork/rase'], 'no cause "rase"'],
+      [['-', '--\x1b[31m'], '--\\u001b[31m'],
       [['-', '--min-cached', '120'], 'from 0 to 100'],
       [['-', '--prices', 'gone.json'], 'prices in gone.json'],
       [['-', '--map', 'colour=red'], 'Cannot use --map'],
@@ -53,6 +55,13 @@ test.describe('check', () => {
       expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
       expect(result.stderr).not.toMatch(/^\s+at /m);
     }
+  });
+
+  test('says when a client’s log and a gateway’s disagree on a request', async ({ commands }) => {
+    const sent = await healthy();
+    writeFileSync(join(commands.folder, 'gateway.har'), sent.replaceAll('support-1', 'gateway'));
+    const { stdout } = await commands.run(['turnlens', 'check', '-', 'gateway.har'], { input: sent });
+    expect(stdout).toContain('10 calls share a response ID with a different request');
   });
 
   test('takes the user’s own prices and columns', async ({ commands }) => {

@@ -18,9 +18,18 @@ const addNames = (text: string, names: string[] = []): string[] => [...names, ..
 /** A misspelt name would otherwise ignore nothing, and say nothing. */
 async function requireKnown(ignored: readonly string[]): Promise<void> {
   const { RULES } = await import('../rules/table.ts');
-  const names = RULES.map((rule): string => rule.name);
-  const unknown = ignored.find((name) => !names.includes(name.replace(/\/.*/, '')));
-  if (unknown) throw new UsageError(`There is no rule "${unknown}". The rules are ${names.join(', ')}.`);
+  for (const name of ignored) {
+    const [ruleName, cause] = name.split(/\/(.*)/);
+    const rule = RULES.find((known) => known.name === ruleName);
+    if (!rule)
+      throw new UsageError(
+        `There is no rule "${ruleName}". The rules are ${RULES.map((known) => known.name).join(', ')}.`,
+      );
+    const causes = Object.keys(rule.wordings).filter(Boolean);
+    if (cause === undefined || causes.includes(cause)) continue;
+    const choice = causes.length ? `Its causes are ${causes.join(', ')}` : 'It has none';
+    throw new UsageError(`The rule ${rule.name} has no cause "${cause}". ${choice}.`);
+  }
 }
 
 function without(analysis: Analysis, ignored: readonly string[]): Analysis {

@@ -50,7 +50,7 @@ function textExceeds(text: string): boolean {
   return false;
 }
 
-export const tooDeep = (body: Json | undefined): boolean =>
+const tooDeep = (body: Json | undefined): boolean =>
   typeof body === 'string' ? textExceeds(body) : valueExceeds(body, LIMITS.depth);
 
 /** A saved capture's tables hold a body's fields two levels deeper than the body did. */

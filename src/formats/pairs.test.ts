@@ -80,6 +80,11 @@ test('version 1 stays readable, and a later version is named', async () => {
   await expect(read(jsonl([pair(1, { turnlens_recording: 2 })]))).rejects.toThrow(/newer Turnlens/);
 });
 
+test('a logger’s other lines are no loss', async () => {
+  const { exchanges, skipped } = await read(jsonl([{ level: 30, msg: 'Listening' }, pair(1, { level: 30 })]));
+  expect([exchanges.length, skipped]).toEqual([1, []]);
+});
+
 test('an application’s own version is not the format’s', async () => {
   expect((await read(jsonl([pair(1, { version: 2 })]))).exchanges).toHaveLength(1);
 });

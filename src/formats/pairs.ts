@@ -2,10 +2,12 @@ import { scrubText } from '../model/credentials.ts';
 import { asArray, asObject, asString, asText, isObject, type Json, type JsonObject } from '../model/json.ts';
 import type { HttpRecord } from '../model/record.ts';
 import { excerpt } from '../model/wording.ts';
-import { bodyOf, headersOf, numberOf, timeOf } from './fields.ts';
+import { bodyOf, headersOf, idOf, numberOf, timeOf } from './fields.ts';
 import type { Reading, Row, RowFormat } from './format.ts';
+import { mentionsCall } from './logs/shapes.ts';
 
-const VERSION = 1;
+/** Of the pairs that the recorder writes, which name it in `turnlens_recording`. */
+export const RECORDING_VERSION = 1;
 const BODY_KEYS = ['body', 'json', 'data', 'payload', 'body_raw', 'text'];
 const STATUS_KEYS = ['status', 'status_code', 'statusCode'];
 const START_KEYS = ['startedDateTime', 'startedAt', 'started_at', 'startTime', 'start_time', 'timestamp', 'ts'];
@@ -40,17 +42,14 @@ const startOf = (pair: JsonObject, request: JsonObject): Json | undefined =>
   firstOf(pair, START_KEYS) ?? firstOf(request, START_KEYS) ?? (durationOf(pair) === null ? pair.time : null);
 
 /** The record of a `{request, response}` row, or null if it has neither. */
-export function pairRecord({ value, where }: Row): HttpRecord | null {
+function pairRecord({ value, where }: Row): HttpRecord | null {
   const pair = asObject(value);
   if (!pair.request && !pair.response) return null;
   const { envelope: request, body: requestBody } = sideOf(pair.request);
   const { envelope: response, body: responseBody } = sideOf(pair.response);
   const either = (keys: string[]): string | null => asString(firstOf(request, keys) ?? firstOf(pair, keys));
-  const idOf = (name: string): string | null => {
-    const id = firstOf(pair, [`${name}_id`, `${name}Id`, name]);
-    return typeof id === 'number' ? `${id}` : asString(id);
-  };
-  const ids = ['session', 'user', 'operation'].map((name) => [name, idOf(name)]).filter(([, id]) => id);
+  const idNamed = (name: string): string | null => idOf(firstOf(pair, [`${name}_id`, `${name}Id`, name]));
+  const ids = ['session', 'user', 'operation'].map((name) => [name, idNamed(name)]).filter(([, id]) => id);
   const events = firstOf(response, ['events', 'chunks', 'sse_events']) ?? responseBody;
   const failure = asString(pair.error) ?? asString(asObject(pair.error).message);
   return {
@@ -73,10 +72,12 @@ export function pairRecord({ value, where }: Row): HttpRecord | null {
 }
 
 export function readPair(row: Row, reading: Reading): void {
-  const { turnlens_recording: version, request } = asObject(row.value);
+  const { turnlens_recording: version, request, level } = asObject(row.value);
   const record = pairRecord(row);
+  // An application that logs its calls logs other things too.
+  if (!record && level !== undefined && !mentionsCall(asText(row.value))) return;
   if (!record) reading.skip(row.where, 'It has no request and no response.');
-  else if (typeof version === 'number' && version > VERSION) {
+  else if (typeof version === 'number' && version > RECORDING_VERSION) {
     reading.skip(row.where, `It was made by a newer Turnlens (version ${version} of the format). Please upgrade.`);
   } else {
     const start = record.startedAt === null && startOf(asObject(row.value), sideOf(request).envelope);

@@ -1,9 +1,8 @@
+import { RECORDING_VERSION } from '../formats/pairs.ts';
 import { fingerprint, scrubHeaders, scrubJson, scrubText, scrubUrl } from '../model/credentials.ts';
 import { apiOfUrl, pathOf } from '../model/detect.ts';
 import { type Json, parseJson } from '../model/json.ts';
 import type { Headers, HttpRecord } from '../model/record.ts';
-
-export const RECORDING_VERSION = 1;
 
 /** Of a longer body, the start is recorded. All of it is passed on. */
 export const LONGEST_RECORDED_BODY = 64 * 2 ** 20;
@@ -36,8 +35,6 @@ export interface RecordedCall {
 export const isModelTraffic = (method: string, url: string): boolean =>
   apiOfUrl(url) ? method === 'POST' : method !== 'OPTIONS' && /\/(responses|conversations)(\/|$)/.test(pathOf(url));
 
-export const parseBody = (text: string): Json => (text ? (parseJson(text) ?? text) : null);
-
 function cleanEventData(data: string): string {
   const event = parseJson(data) ?? data;
   const clean = scrubJson(event);
@@ -45,7 +42,7 @@ function cleanEventData(data: string): string {
 }
 
 function cleanBody(text: string): Json {
-  const body = parseBody(text);
+  const body = text ? (parseJson(text) ?? text) : null;
   // A stream's events echo the request's tools, and with them an MCP server's credentials.
   return scrubJson(typeof body === 'string' ? body.replace(/(?<=^data: ?)\{[^\r\n]*/gm, cleanEventData) : body);
 }

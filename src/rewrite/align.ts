@@ -1,5 +1,5 @@
 // Where a replayed history meets the exchange that it continues.
-import type { Block, Item } from '../model/item.ts';
+import { type Block, type Item, isSystemItem } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { isOutput } from './replayable.ts';
 
@@ -50,6 +50,12 @@ export function echoLength(items: readonly Item[], output: readonly Item[]): num
     else if (length !== null || echo.length > 2 * output.length + 16) break;
   }
   return length;
+}
+
+/** The system messages that open a history, and the rest. */
+export function splitHead(items: readonly Item[]): [head: Item[], body: Item[]] {
+  const end = items.findIndex((item) => !isSystemItem(item));
+  return end < 0 ? [[...items], []] : [items.slice(0, end), items.slice(end)];
 }
 
 /** The end of the newest answer: what follows is the client's new input. */

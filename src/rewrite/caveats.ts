@@ -15,6 +15,7 @@ const NEW_PREFIX: readonly RepairName[] = ['move-changing-lines', 'lead-instruct
 /** A strategy resolves these by how it sends the history. */
 const LEFT_TO_THE_STRATEGY = ['broken-reasoning', 'broken-parent/not-stored', 'retried-rejection'];
 
+const REFUSING_STATUSES = [400, 404, 413, 422];
 const STATELESS_HOSTS = ['chatgpt.com', 'openrouter.ai'];
 
 const fingerprinted = new WeakMap<Item, boolean>();
@@ -25,7 +26,7 @@ const holdsCredential = (item: Item): boolean =>
 /** A request that was turned down for what it held, where no finding says why. */
 function unexplainedRejection({ exchange, request, evidence, index }: Turn): string | null {
   const isExplained = evidence.findingsAt(index).some(({ severity }) => severity === 'error');
-  if (exchange.status !== 400 || isExplained || request.input.some(isMisspelt)) return null;
+  if (!REFUSING_STATUSES.includes(exchange.status ?? 0) || isExplained || request.input.some(isMisspelt)) return null;
   const message = exchange.response?.error?.message;
   return `Not repaired: the provider rejected this request${message ? ` with “${excerpt(message, 200)}”` : '.'}`;
 }

@@ -10,6 +10,10 @@ const known = new WeakMap<Analysis, Evidence>();
 /** Whether a finding is the one that `rule` or `rule/cause` names. */
 export const isKind = ({ rule, cause }: Finding, kind: string): boolean => kind === rule || kind === `${rule}/${cause}`;
 
+/** These come of when and for whom the client sends, which no payload can change. */
+const BEYOND_REPAIR = ['fork/race', 'fork/retry', 'crossed-users', 'lost-context/chain-restarted'];
+export const isBeyondRepair = (finding: Finding): boolean => BEYOND_REPAIR.some((kind) => isKind(finding, kind));
+
 /** An analysis, indexed for the questions that repairs ask of it. */
 export class Evidence {
   readonly analysis: Analysis;

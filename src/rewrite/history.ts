@@ -2,9 +2,9 @@
 import { extend, runsOf } from '../chain/history.ts';
 import type { History, Link } from '../chain/types.ts';
 import { isStored, outputOf } from '../model/exchange.ts';
-import { type Item, isSystemItem } from '../model/item.ts';
+import type { Item } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
-import { echoLength, endOfAnswers, matchedLength } from './align.ts';
+import { echoLength, endOfAnswers, matchedLength, splitHead } from './align.ts';
 import { isMarked, unmarked } from './markers.ts';
 import { findRestoration } from './repairs/restore-history.ts';
 import { REPAIRS } from './repairs/table.ts';
@@ -26,11 +26,6 @@ const linkOf = ({ evidence, index }: Turn): Link => at(evidence.analysis.chain.l
 const after = (turn: Turn, before: History | null, items: readonly Item[]): History | null =>
   items.length ? extend(before, items, { kind: 'sent', exchange: turn.index }) : before;
 const holdsCompaction = (item: Item): boolean => item.blocks.some((block) => block.kind === 'compaction');
-
-function splitHead(items: readonly Item[]): [head: Item[], body: Item[]] {
-  const end = items.findIndex((item) => !isSystemItem(item));
-  return end < 0 ? [[...items], []] : [items.slice(0, end), items.slice(end)];
-}
 
 /** The input in the client's own spelling, but for what would not work under the new strategy. */
 function respelled(turn: Turn, input: readonly Item[]): readonly Item[] {

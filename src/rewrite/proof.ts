@@ -6,11 +6,12 @@ import type { Finding } from '../model/finding.ts';
 import { type Block, type Item, isSystemText, isUserContent } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { explain } from '../rules/table.ts';
-import { type Replay, replay, withUnmended } from './replay.ts';
+import { type Replay, replay } from './replay.ts';
 import type { Rewriter } from './rewriter.ts';
 import { type Declined, scopeOf } from './scope.ts';
 import { Stage } from './stage.ts';
 import { contextOf, listOf, type Turn } from './turn.ts';
+import { withUnmended } from './unmended.ts';
 
 /** What the model is shown by one corrected call. */
 export interface Sight {

@@ -1,16 +1,13 @@
 // Turns corrected steps into a capture again, on the same pool, so that the same analysis can judge them.
-import { groupFindings } from '../analysis/groups.ts';
-import type { Analysis } from '../analysis/types.ts';
 import { internItem } from '../apis/items.ts';
 import { readRequest } from '../apis/request.ts';
 import { readUsage } from '../apis/usage.ts';
 import type { Capture, ConversationEdit } from '../model/capture.ts';
 import type { Exchange, Usage } from '../model/exchange.ts';
-import type { Finding } from '../model/finding.ts';
 import { isSystemItem } from '../model/item.ts';
 import { asArray } from '../model/json.ts';
 import { at } from '../model/lists.ts';
-import { isKind } from './evidence.ts';
+import { isBeyondRepair } from './evidence.ts';
 import type { Rewriter } from './rewriter.ts';
 import type { Performance, Stage } from './stage.ts';
 import type { Correction, Step } from './types.ts';
@@ -27,10 +24,6 @@ export interface Replay {
 
 export const withUsage = (exchange: Exchange, usage: Usage | null): Exchange =>
   exchange.response ? { ...exchange, response: { ...exchange.response, usage, diagnostics: null } } : exchange;
-
-/** These come of when and for whom the client sends, which no payload can change. */
-const BEYOND_REPAIR = ['fork/race', 'fork/retry', 'crossed-users', 'lost-context/chain-restarted'];
-const isBeyondRepair = (finding: Finding): boolean => BEYOND_REPAIR.some((kind) => isKind(finding, kind));
 
 const wasOwnFault = (rewriter: Rewriter, index: number): boolean =>
   at(rewriter.evidence.analysis.capture.exchanges, index).outcome === 'rejected' &&
@@ -100,23 +93,4 @@ export function replay(rewriter: Rewriter, indexes: readonly number[], stage?: S
     origins.push(index);
   }
   return { capture: { ...capture, exchanges, conversationEdits }, origins, performances, refused };
-}
-
-/** The analysis of a replay, with the findings that a change of strategy hides from it and does not mend. */
-export function withUnmended({ evidence }: Rewriter, { origins }: Replay, again: Analysis): Analysis {
-  const places = new Map(origins.map((index, place) => [index, place]));
-  const shown = new Set(again.findings.filter(isBeyondRepair).map(({ rule, exchange }) => `${rule} ${exchange}`));
-  const hidden = origins.flatMap((index, exchange) =>
-    evidence
-      .findingsAt(index)
-      .filter((finding) => isBeyondRepair(finding) && !shown.has(`${finding.rule} ${exchange}`))
-      .map((finding) => {
-        const played = finding.related.filter((other) => places.has(other.exchange));
-        const related = played.map((other) => ({ ...other, exchange: places.get(other.exchange) ?? exchange }));
-        return { ...finding, exchange, related };
-      }),
-  );
-  if (!hidden.length) return again;
-  const findings = again.findings.concat(hidden).sort((a, b) => a.exchange - b.exchange);
-  return { ...again, findings, groups: groupFindings(findings) };
 }

@@ -45,6 +45,8 @@ it('has a sample with three threads and four faults', () => {
   expect(new Set(problemsIn(analysis))).toEqual(
     new Set(['repeated-history/chain', 'prefix-break/volatile-text', 'mixed-state', 'fork/race']),
   );
+  const race = analysis.findings.find(({ cause }) => cause === 'race');
+  expect(race.related.map(({ role }) => role)).toContain('lost');
 });
 
 it('writes a HAR that reads as the same calls, still labelled as simulated', async () => {

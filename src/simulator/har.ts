@@ -1,13 +1,11 @@
-import type { Json, JsonObject } from '../model/json.ts';
+import { asText, type Json, type JsonObject } from '../model/json.ts';
 import type { Headers, HttpRecord } from '../model/record.ts';
 
 const pairsOf = (headers: Headers = {}): Json => Object.entries(headers).map(([name, value]) => ({ name, value }));
-const textOf = (body: Json | undefined): string => (typeof body === 'string' ? body : (JSON.stringify(body) ?? ''));
-
 function entryOf(record: HttpRecord): JsonObject {
   const common = { httpVersion: 'HTTP/1.1', cookies: [], headersSize: -1, bodySize: -1 };
   const time = record.durationMs ?? 0;
-  const text = textOf(record.responseBody);
+  const text = asText(record.responseBody);
   return {
     startedDateTime: new Date(record.startedAt ?? 0).toISOString(),
     time,
@@ -16,7 +14,7 @@ function entryOf(record: HttpRecord): JsonObject {
       url: record.url,
       headers: pairsOf(record.requestHeaders),
       queryString: [],
-      postData: { mimeType: 'application/json', text: textOf(record.requestBody) },
+      postData: { mimeType: 'application/json', text: asText(record.requestBody) },
       ...common,
     },
     response: {

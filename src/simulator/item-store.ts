@@ -32,6 +32,7 @@ export class ItemStore {
     return input.map((item, index) => {
       const [id, ciphertext] = [asString(item.id) ?? '', asString(item.encrypted_content)];
       if (item.type === 'reasoning' && item.status) throw reject.unknownParameter(`input[${index}].status`);
+      if (item.type === 'compaction_trigger' && index < input.length - 1) throw reject.triggerNotLast(index);
       const wrongPart = asArray(item.content).findIndex((part) => asObject(part).type === 'input_text');
       if (item.role === 'assistant' && wrongPart >= 0) {
         throw reject.wrongAssistantPart(`input[${index}].content[${wrongPart}]`);

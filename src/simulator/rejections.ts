@@ -70,6 +70,7 @@ export const reject = {
       param,
       'invalid_value',
     ),
+  triggerNotLast: (index: number) => new Rejection('A compaction_trigger must be the last item.', `input[${index}]`),
   tooLong: () =>
     new Rejection(
       'Your input exceeds the context window of this model. Please adjust your input and try again.',

@@ -5,7 +5,7 @@ import { type ClientOptions, DEFAULT_CLIENT, runClient } from './client.ts';
 const CLIENTS: ReadonlyArray<Partial<ClientOptions>> = [
   { strategy: 'previous-response', turns: 5, mistakes: ['replay-on-chain'] },
   { strategy: 'manual', turns: 4, mistakes: ['clock'] },
-  { strategy: 'previous-response', turns: 3, mistakes: ['both-sources', 'race'] },
+  { strategy: 'previous-response', turns: 4, mistakes: ['both-sources', 'race'] },
 ];
 const APART_MS = 180_000;
 

@@ -1,9 +1,10 @@
 import type { Analysis } from '../../analysis/types.ts';
 import { loadTokenizer } from '../../cache/tokens.ts';
-import { replay, withUnmended } from '../../rewrite/replay.ts';
+import { replay } from '../../rewrite/replay.ts';
 import { Rewriter } from '../../rewrite/rewriter.ts';
 import { declineIfLarge, MOST_PLAYED_ITEMS } from '../../rewrite/scope.ts';
 import { Stage } from '../../rewrite/stage.ts';
+import { withUnmended } from '../../rewrite/unmended.ts';
 import { analysePriced } from '../engine/held.ts';
 import type { FixChoices } from './choices.ts';
 

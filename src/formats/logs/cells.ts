@@ -18,7 +18,7 @@ const SERIAL_OF_1970 = 25_569;
 const DAY_MS = 86_400_000;
 
 /** Without odd spaces or full-width digits. */
-export const tidy = (value: Json): string => asText(value).normalize('NFKC').trim();
+const tidy = (value: Json): string => asText(value).normalize('NFKC').trim();
 
 export const isBlank = (value: Json): boolean =>
   value === null || (typeof value === 'string' && /^\s*(|-|null|nil|none|undefined|n\/a|nan|<nil>)\s*$/i.test(value));

@@ -35,30 +35,3 @@ export interface TurnRow {
   /** Part of the output. */
   reasoning_tokens?: number | null;
 }
-
-/** In the order that a CSV has them. */
-export const TURN_LOG_COLUMNS = [
-  'turn_log',
-  'time',
-  'duration_ms',
-  'model',
-  'response_id',
-  'previous_response_id',
-  'conversation_id',
-  'session_id',
-  'user_id',
-  'operation_id',
-  'request_id',
-  'http_status',
-  'status',
-  'error_code',
-  'error_message',
-  'input_count',
-  'has_instructions',
-  'store',
-  'input_tokens',
-  'cached_tokens',
-  'cache_write_tokens',
-  'output_tokens',
-  'reasoning_tokens',
-] as const satisfies ReadonlyArray<keyof TurnRow>;

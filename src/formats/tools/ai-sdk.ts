@@ -1,9 +1,9 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../model/json.ts';
-import { numberOf, timeOf } from '../fields.ts';
+import { idOf, numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
 import { isResponseBody, isStreamEvent } from '../logs/shapes.ts';
-import { exportFormat, idOf, objectIn } from './export-format.ts';
+import { exportFormat, objectIn } from './export-format.ts';
 import { countsIn } from './usage.ts';
 
 /** The SDK's own form of an answer: `content` from a plain call, separate lists from a stream. */

@@ -1,9 +1,8 @@
 import { asObject, asString, isObject, type JsonObject } from '../../model/json.ts';
-import { numberOf } from '../fields.ts';
+import { idOf, numberOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import type { Call } from '../logs/call.ts';
 import { Pairing } from '../logs/pairing.ts';
-import { idOf } from './export-format.ts';
 
 const isInput = (row: JsonObject): boolean => isObject(row.body) || isObject(row.params);
 const isBatchRow = (row: JsonObject): boolean =>

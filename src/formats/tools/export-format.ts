@@ -12,10 +12,6 @@ export interface ObjectRow {
 /** A field that holds an object, inline or as JSON in a string. */
 export const objectIn = (value: Json | undefined): JsonObject => asObject(unpacked(value));
 
-/** An ID, which an export may write as a number or leave empty. */
-export const idOf = (value: Json | undefined): string | null =>
-  typeof value === 'number' || (typeof value === 'string' && value) ? `${value}` : null;
-
 export const ANOTHER_FORMAT = 'It is in another format than the rest. Open each format as a file of its own.';
 
 /** A transcript passes over the lines that it does not know, but not one that was joined on from another file. */

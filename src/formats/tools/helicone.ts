@@ -1,7 +1,7 @@
 import { asString } from '../../model/json.ts';
-import { headersOf, numberOf, timeOf } from '../fields.ts';
+import { headersOf, idOf, numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
-import { exportFormat, idOf, objectIn } from './export-format.ts';
+import { exportFormat, objectIn } from './export-format.ts';
 import { countsIn } from './usage.ts';
 
 const NO_BODIES = 'This Helicone row has no request body. Export with --include-body to see prompts.';

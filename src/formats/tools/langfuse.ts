@@ -1,9 +1,9 @@
 import { asArray, asObject, asString, asText, dig, type Json, type JsonObject } from '../../model/json.ts';
-import { numberOf, timeOf } from '../fields.ts';
+import { idOf, numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { type Call, recordOf, sidesOf } from '../logs/call.ts';
 import type { TokenCounts } from '../logs/dialects.ts';
-import { between, idOf, objectIn, objectsIn } from './export-format.ts';
+import { between, objectIn, objectsIn } from './export-format.ts';
 import { hintsIn } from './span-call.ts';
 import { countsIn } from './usage.ts';
 

@@ -1,11 +1,11 @@
 import { asArray, asObject, asString, dig, type JsonObject, omit } from '../../model/json.ts';
-import { timeOf } from '../fields.ts';
+import { idOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { type Call, recordOf, sidesOf } from '../logs/call.ts';
 import { withoutBlanks } from '../logs/dialects.ts';
 import { unpacked } from '../logs/messages.ts';
 import { isResponseId } from '../logs/shapes.ts';
-import { between, idOf, type ObjectRow, objectIn, objectsIn } from './export-format.ts';
+import { between, type ObjectRow, objectIn, objectsIn } from './export-format.ts';
 import { countsIn } from './usage.ts';
 
 const LISTS = ['post', 'patch', 'runs'];

@@ -1,7 +1,7 @@
 import { asObject, asString, dig, isObject } from '../../model/json.ts';
-import { bodyOf, headersOf, numberOf, timeOf } from '../fields.ts';
+import { bodyOf, headersOf, idOf, numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
-import { exportFormat, idOf } from './export-format.ts';
+import { exportFormat } from './export-format.ts';
 import { countsIn } from './usage.ts';
 
 const lharLines = exportFormat({

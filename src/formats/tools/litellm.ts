@@ -1,9 +1,9 @@
 import { asObject, asString, dig } from '../../model/json.ts';
-import { headersOf, numberOf, timeOf } from '../fields.ts';
+import { headersOf, idOf, numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
 import { isRequestBody } from '../logs/shapes.ts';
-import { between, exportFormat, idOf, objectIn } from './export-format.ts';
+import { between, exportFormat, objectIn } from './export-format.ts';
 import { countsIn } from './usage.ts';
 
 const MODEL_CALL = /^(a?completion|a?responses|anthropic_messages|)$/;

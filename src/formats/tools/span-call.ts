@@ -1,8 +1,9 @@
 import { asArray, asObject, asString, asText, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { getOrAdd } from '../../model/lists.ts';
+import { idOf } from '../fields.ts';
 import { type Call, sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
-import { between, idOf, objectIn } from './export-format.ts';
+import { between, objectIn } from './export-format.ts';
 import type { Span } from './spans.ts';
 import { countsIn } from './usage.ts';
 

@@ -109,6 +109,18 @@ describe('lets through', () => {
     await expectSent({ previous_response_id: first.id, input });
   });
 
+  test('examples that the client wrote itself, and gives with every turn', async () => {
+    const { ask, expectSent } = await guarded();
+    const examples = [
+      user('2+2'),
+      { role: 'assistant', content: '4' },
+      user('3+3'),
+      { role: 'assistant', content: '6' },
+    ];
+    const first = await ask({ input: [...examples, user('4+4')] });
+    await expectSent({ previous_response_id: first.id, input: [...examples, user('5+5')] });
+  });
+
   test('a replay whose parent it has had to forget', async () => {
     const { ask, expectSent } = await guarded({ maxMemoryBytes: 20_000 });
     const first = await ask();

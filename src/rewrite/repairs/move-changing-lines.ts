@@ -1,8 +1,9 @@
 import type { Request } from '../../model/exchange.ts';
-import { type Item, isSystemItem } from '../../model/item.ts';
+import type { Item } from '../../model/item.ts';
 import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { at, getOrAdd, sumOf } from '../../model/lists.ts';
 import { excerpt, plural } from '../../model/wording.ts';
+import { splitHead } from '../align.ts';
 import type { Evidence } from '../evidence.ts';
 import { MARKER_FIELDS } from '../markers.ts';
 import { isCompactionTrigger, isOutput } from '../replayable.ts';
@@ -18,10 +19,8 @@ const linesOf = (text: string): string[] =>
   text.split(/(?<=\n)/).flatMap((line) => (line.length > LONGEST_LINE ? line.split(/(?<=[.!?؟।] |[。！？])/) : line));
 
 function systemLinesOf({ system, input }: Request): Set<string> {
-  const end = input.findIndex((item) => !isSystemItem(item));
-  const blocks = [...(system ? [system] : []), ...input.slice(0, end < 0 ? undefined : end)].flatMap(
-    (item) => item.blocks,
-  );
+  const [head] = splitHead(input);
+  const blocks = [...(system ? [system] : []), ...head].flatMap((item) => item.blocks);
   const lines = blocks.flatMap((block) => (block.type === 'billing-header' ? [] : linesOf(block.text)));
   return new Set(lines.map((line) => line.trim()).filter(Boolean));
 }

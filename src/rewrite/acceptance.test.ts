@@ -1,6 +1,6 @@
 // Payloads that the real APIs would reject, or that would show the model something else, and say nothing.
 import { describe, expect, it } from 'vitest';
-import { assistant, developer, prose, traffic, user } from '../testing/builder.ts';
+import { assistant, developer, prose, toolCall, toolResult, traffic, user } from '../testing/builder.ts';
 import { planOf } from './plan.ts';
 
 const planFor = async (strategy, script) => planOf(await traffic(script).analyse(), { strategy });
@@ -95,6 +95,22 @@ describe('state', () => {
     expect(caveatsOf(step)).toMatch(/still holds the earlier one/);
   });
 
+  it.each([
+    ['{"id":8}', true],
+    ['{ "id": 7 }', false],
+  ])('says whether a server holds other arguments than %s', async (replayed, differs) => {
+    const step = await lastStep('previous-response', (t) => {
+      t.call({ input: [user('Hi')] }, { output: [toolCall('call_1', '{"id":7}')] });
+      t.call({ input: [user('Hi'), toolCall('call_1', replayed), toolResult('call_1')] });
+    });
+    expect(/changed a tool call’s arguments/.test(caveatsOf(step))).toBe(differs);
+  });
+
+  it('makes a request of a WebSocket frame that was pasted', async () => {
+    const step = await lastStep('manual', (t) => t.call({ type: 'response.create', stream_id: 'a', input: 'Hi' }));
+    expect(step.body).toEqual({ model: 'gpt-5', store: false, input: 'Hi' });
+  });
+
   it('says when the endpoint stores nothing', async () => {
     const step = await lastStep('conversation', (t) => t.call({ input: 'Hi' }, { host: 'openrouter.ai' }));
     expect(caveatsOf(step)).toMatch(/openrouter\.ai stores nothing/);
@@ -139,6 +155,11 @@ describe('changing lines', () => {
     const { steps } = await chainWith(`现在是09:00:01。${steady}`, `现在是09:00:11。${steady}`);
     expect(steps.map((step) => step.body.instructions)).toEqual([steady, steady]);
     expect(steps[1].body.input.at(-1)).toEqual(developer('现在是09:00:11。'));
+  });
+
+  it('take along the label of a bare value', async () => {
+    const { steps } = await chainWith(`Open orders:\n3\n${rules}`, `Open orders:\n4\n${rules}`);
+    expect(steps[1].body.input.at(-1)).toEqual(developer('Open orders:\n4'));
   });
 
   it('do not keep a rule in force that the client withdrew', async () => {

@@ -1,5 +1,6 @@
 // Where a replayed history meets the exchange that it continues.
 import { type Block, type Item, isSystemItem } from '../model/item.ts';
+import { canonicalJson, parseJson } from '../model/json.ts';
 import { at } from '../model/lists.ts';
 import { isOutput } from './replayable.ts';
 
@@ -50,6 +51,16 @@ export function echoLength(items: readonly Item[], output: readonly Item[]): num
     else if (length !== null || echo.length > 2 * output.length + 16) break;
   }
   return length;
+}
+
+const argumentsOf = ({ text }: Block): string => canonicalJson(parseJson(text) ?? text);
+
+/** Whether a replay gives a call other arguments than the model wrote, spelling apart. */
+export function editsArguments(echo: readonly Item[], output: readonly Item[]): boolean {
+  const callsIn = (items: readonly Item[]): Block[] =>
+    items.flatMap((item) => item.blocks.filter((block) => block.kind === 'call'));
+  const written = new Map(callsIn(output).map((call) => [call.callId, call]));
+  return callsIn(echo).some((call) => argumentsOf(written.get(call.callId) ?? call) !== argumentsOf(call));
 }
 
 /** The system messages that open a history, and the rest. */

@@ -4,7 +4,7 @@ import type { History, Link } from '../chain/types.ts';
 import { isStored, outputOf } from '../model/exchange.ts';
 import type { Item } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
-import { echoLength, endOfAnswers, matchedLength, splitHead } from './align.ts';
+import { echoLength, editsArguments, endOfAnswers, matchedLength, splitHead } from './align.ts';
 import { isMarked, unmarked } from './markers.ts';
 import { findRestoration } from './repairs/restore-history.ts';
 import { REPAIRS } from './repairs/table.ts';
@@ -117,6 +117,11 @@ function readReplay(turn: Turn, items: readonly Item[], isOn: IsOn): void {
   Object.assign(turn, { head, earlier: after(turn, null, past.concat(echo)), news: tail.slice(echo.length) });
   turn.interleaved = echo.filter((item) => !isOutput(item));
   turn.continues = echoed !== null;
+  if (turn.continues && turn.strategy !== 'manual' && editsArguments(echo, output)) {
+    turn.caveats.push(
+      'The client changed a tool call’s arguments on replay. The server holds them as the model wrote them.',
+    );
+  }
   turn.note = parent.note;
   turn.losesReasoning ||= parent.losesReasoning;
 }

@@ -116,6 +116,7 @@ export class Rewriter {
     const sources = ['previous_response_id', 'conversation'].filter(
       (field) => !namesBoth && request.fields[field] !== null,
     );
+    const isFrame = exchange.socket || request.fields.type === 'response.create';
     const turn: Turn = {
       index,
       exchange,
@@ -125,7 +126,7 @@ export class Rewriter {
       parent,
       continues: false,
       gap: null,
-      fields: omit(request.fields, ...sources, ...(exchange.socket ? ['type', 'stream_id'] : [])),
+      fields: omit(request.fields, ...sources, ...(isFrame ? ['type', 'stream_id'] : [])),
       system: request.system,
       tools: request.tools,
       lead: null,

@@ -2,6 +2,7 @@ import { asText, type Json, type JsonObject } from '../model/json.ts';
 import type { Headers, HttpRecord } from '../model/record.ts';
 
 const pairsOf = (headers: Headers = {}): Json => Object.entries(headers).map(([name, value]) => ({ name, value }));
+
 function entryOf(record: HttpRecord): JsonObject {
   const common = { httpVersion: 'HTTP/1.1', cookies: [], headersSize: -1, bodySize: -1 };
   const time = record.durationMs ?? 0;

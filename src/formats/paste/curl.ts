@@ -30,7 +30,8 @@ function callOf(words: string[]): NonNullable<Pasted['call']> {
   const requestHeaders: Headers = {};
   let [url, method, body] = ['', '', ''];
   for (let index = 1; index < words.length; index++) {
-    const word = words[index] ?? '';
+    // Switches may be run together with one option that takes a value, as in -sSd.
+    const word = (words[index] ?? '').replace(/^-[fgikLNsSv]+(?=[dHX])/, '-');
     const [, option = word, attached] = /^(--[\w-]+(?==)|-[dHX](?=.))=?(.*)$/s.exec(word) ?? [];
     const takesValue = BODY_OPTION.test(option) || OPTION_WITH_VALUE.test(option);
     const value = attached ?? (takesValue ? (words[++index] ?? '') : word);
@@ -42,7 +43,7 @@ function callOf(words: string[]): NonNullable<Pasted['call']> {
     } else if (option === '--url' || (!takesValue && !url && word.includes('/'))) url = value;
   }
   const call = { url, method: method || (body ? 'POST' : 'GET'), requestHeaders };
-  if (body.startsWith('@')) return { ...call, notes: [`The command reads its body from ${body.slice(0, 80)}.`] };
+  if (/^[@$]/.test(body)) return { ...call, notes: [`The command reads its body from ${body.slice(0, 80)}.`] };
   return body ? { ...call, request: bodyIn(body) } : call;
 }
 

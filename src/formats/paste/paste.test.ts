@@ -128,3 +128,10 @@ test('streams in a row are separate calls, and a cut one stays open', async () =
     { id: 'resp_2', outcome: 'open' },
   ]);
 });
+
+test('cURL switches may be run together, and a body may come from the shell', async () => {
+  const url = 'https://llm.example/v1/responses';
+  expect(await readCalls(`curl -sSd '{"model":"gpt-5","input":"Hi"}' ${url}`)).toMatchObject([{ prompt: 'user: Hi' }]);
+  const [{ notes }] = await readCalls(`curl ${url} -d "$(cat body.json)"`);
+  expect(notes).toContain('reads its body from $(cat body.json)');
+});

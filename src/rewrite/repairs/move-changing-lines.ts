@@ -59,6 +59,27 @@ export interface Split {
   readonly changing: readonly string[];
 }
 
+const LABEL = /[:：]$|^<[^/].*>$|^#/;
+const HAS_OWN_LABEL = /\p{L}["']?\s*[:：=]|^<\w/u;
+
+/** A bare value means nothing elsewhere, so it takes along a copy of the label above it. */
+function siftText(text: string, changing: ReadonlySet<string>): { kept: string; moved: string[] } {
+  const moved: string[] = [];
+  let kept = '';
+  let above = '';
+  for (const piece of linesOf(text)) {
+    const line = piece.trim();
+    if (changing.has(line)) {
+      moved.push(LABEL.test(above) && !HAS_OWN_LABEL.test(line) ? `${above}\n${line}` : line);
+      above = '';
+    } else {
+      kept += piece;
+      above = line || above;
+    }
+  }
+  return { kept, moved };
+}
+
 /** A part that goes leaves its cache marker to the part before it. */
 const markerOn = (part: Json): JsonObject =>
   Object.fromEntries(Object.entries(asObject(part)).filter(([field]) => MARKER_FIELDS.includes(field)));
@@ -70,9 +91,9 @@ export function splitChanging(turn: Turn, item: Item): Split {
   const changing: string[] = [];
   const sift = (value: Json | undefined): Json | undefined => {
     if (typeof value === 'string') {
-      const before = changing.length;
-      const kept = linesOf(value).filter((line) => !(lines.has(line.trim()) && changing.push(line.trim())));
-      return (changing.length > before ? kept.join('').trim() : value) || undefined;
+      const { kept, moved } = siftText(value, lines);
+      for (const line of moved) changing.push(line);
+      return (moved.length ? kept.trim() : value) || undefined;
     }
     if (Array.isArray(value)) {
       const parts: Json[] = [];

@@ -24,6 +24,18 @@ test.each([
   ['body', { mcp_servers: [{ url: `https://mcp.example/${SECRET}/sse`, authorization_token: SECRET }] }],
   ['body', { type: 'input_file', file_url: `https://files.example/a.pdf?X-Amz-Signature=${SECRET}` }],
   ['body', { extra_body: { openai_api_key: SECRET, refreshToken: SECRET } }],
+  ['headers', { 'x-session-token-v2': SECRET }],
+  ['body', { type: 'mcp', headers: { type: 'shop', 'X-Shop': SECRET } }],
+  ['body', { aws_secret_access_key: SECRET, azure_ad_token: SECRET, default_headers: { 'x-shop': SECRET } }],
+  ['body', { password: SECRET, metadata: { token: SECRET, langfuse_secret_key: SECRET } }],
+  ['body', { arguments: JSON.stringify({ api_key: SECRET }) }],
+  ['body', JSON.stringify({ arguments: JSON.stringify({ client_secret: SECRET }) })],
+  ['body', `PORT=80\nAZURE_OPENAI_API_KEY=${SECRET}\n`],
+  ['body', `curl -H "x-api-key: ${SECRET}" -H "Authorization: Basic ${SECRET}"`],
+  ['body', `Connect to postgres://admin:${SECRET}@db.example/shop`],
+  ['body', `密钥是sk-${SECRET}, github_pat_${SECRET}, sk_live_${SECRET}, hf_${SECRET} and xai-${SECRET}`],
+  ['body', `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${SECRET}`],
+  ['body', `-----BEGIN RSA PRIVATE KEY-----\n${SECRET}\n-----END RSA PRIVATE KEY-----`],
 ])('removes the credential from the %s %j, and then leaves it alone', (kind, value) => {
   const scrubbed = scrubbers[kind](value);
   expect(JSON.stringify(scrubbed)).not.toContain(SECRET);
@@ -35,4 +47,7 @@ test.each([
   { properties: { headers: { type: 'object' }, api_key: { type: 'string' } } },
   { image_url: 'https://files.example/a.png?width=20', prompt_cache_key: 'thread-1', max_tokens: 5 },
   { headers: ['Name', 'Price'] },
+  { logprobs: [{ token: 'Hello' }], page_token: SECRET, signature: SECRET },
+  { text: 'api_key = read_key_from_vault2(name); password: string; API_KEY=YOUR_API_KEY_GOES_HERE' },
+  { text: 'See http://localhost:8080/a@b, xai-grok-models-and-their-prices and hf_hub_download_with_retries' },
 ])('keeps %j', (body) => expect(scrubJson(body)).toEqual(body));

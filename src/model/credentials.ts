@@ -1,20 +1,47 @@
 import { shortHash } from './hash.ts';
-import { isObject, type Json } from './json.ts';
+import { asString, isObject, type Json } from './json.ts';
 import type { Headers } from './record.ts';
 
 const FINGERPRINT = /^\[credential [0-9a-f]{8}\]$/;
-const SECRET_HEADER = /auth|cookie|secret|passw|credential|signature|jwt|key$|token$|(api|access)-?(key|token)/i;
-const HARMLESS_HEADER = /idempotency|cache-key|^:?authority$|^www-authenticate$/i;
+const SECRET_HEADER = /auth|cookie|secret|passw|credential|signature|jwt|key$|token(?!s)|(api|access)-?key/i;
+const HARMLESS_HEADER = /idempotency|ratelimit|cache-key|^:?authority$|^www-authenticate$/i;
 const SECRET_PARAMETER = /(key|token|secret|password|pwd|sig|signature|credential|auth|authorization|jwt|code)$/i;
 const SECRET_FIELD =
-  /^(authorization([-_]?token)?|([a-z]+[-_])?api[-_]?key|(access|auth|bearer|refresh)[-_]?token|client[-_]?secret)$/i;
+  /^(authorization([-_]?token)?|([a-z]+[-_])?api[-_]?key|(access|auth|bearer|refresh)[-_]?token|client[-_]?secret|password)$/i;
 // Browsers cannot set headers on a WebSocket, so they pass the key as a subprotocol. Gateways take it in JSON settings.
 const HEADER_HOLDS_KEY = /api[-_]?key[."]/i;
 const TOKEN_IN_PATH = /(?<=[^/]\/)(?=[^/]*[\dA-Z])[\w=~%+:-]{20,}(?=\/|$)/g;
+const SCHEMA_TYPE = /^(object|array|string)$/;
+
+const anyOf = (shapes: RegExp[]): string => shapes.map(({ source }) => source).join('|');
+const KEY_SHAPES = [
+  /sk-[\w*-]{20,}/,
+  /(?:sk_live|sk_test|gsk|hf|gh[pousr])_[A-Za-z\d]{24,}/,
+  /github_pat_\w{22,}/,
+  /(?:xai|glpat|xox[abp])-(?=[a-z-]{0,20}[\dA-Z])[\w-]{20,}/,
+  /AIza[\w-]{35}/,
+  /eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]+/,
+  /Bearer [\w.~+/=-]{20,}/,
+  /PRIVATE KEY-----(?:[A-Za-z\d+/=\s]|\\+[nr]){16,16384}-----END/,
+];
 // The look-behind keeps a chance "sk-" inside base64url ciphertext from matching.
-const KEY_IN_TEXT =
-  /(?<=^|[^\w-]|\\[nt])(?:sk-[\w*-]{20,}|AIza[\w-]{35}|gh[pousr]_\w{36,}|xox[abp]-[\w-]{20,}|Bearer [\w.~+/=-]{20,})/g;
-const MAY_HOLD_KEY = /sk-|AIza|gh[pousr]_|xox[abp]-|Bearer /;
+const KEY_IN_TEXT = new RegExp(String.raw`(?<=^|[^\w-]|\\[nt])(?:${anyOf(KEY_SHAPES)})`, 'g');
+const MAY_HOLD_KEY = /sk[-_]|hf_|gh[pousr]_|github_pat_|xai-|glpat-|xox[abp]-|AIza|\.eyJ|Bearer |PRIVATE KEY/;
+
+// In prose and code a name proves nothing, so its value must also look drawn at random: long, with letters and digits.
+const RANDOM_VALUE = /(?=[a-z_~+/=-]{0,40}\d)(?=[\d_~+/=-]{0,40}[a-z])[\w~+/=-]{16,}(?![\w(])/;
+const SECRET_NAME =
+  /(?:(?:api|access|secret|private)[-_ ]?key|(?:access|auth|api|refresh|session)[-_]?token|secret|password|authorization)/;
+/** As in a .env file, a command line, a query, or JSON within a string. */
+const NAMED_KEY = new RegExp(
+  String.raw`(${SECRET_NAME.source}\\*["']? ?[:=] ?\\*["']?(?:(?:basic|bearer) )?)(${RANDOM_VALUE.source})`,
+  'gi',
+);
+const PASSWORD_IN_URL = /(:\/\/[\w.%-]{0,64}:)([\w.%~!*+=-]{1,256})(?=@)/g;
+/** These also name harmless things, such as a token of the model's. */
+const MAYBE_SECRET_FIELD =
+  /^token$|(ad|api|session)[-_]?token$|(secret|private|access)[-_]?key$|(secret|credentials?)$/i;
+const WHOLLY_RANDOM = new RegExp(`^${RANDOM_VALUE.source}`, 'i');
 
 /** Stands in for a credential. Equal credentials get equal fingerprints, so a change of key still shows. */
 export function fingerprint(secret: string): string {
@@ -23,16 +50,22 @@ export function fingerprint(secret: string): string {
 
 export const holdsFingerprint = (text: string): boolean => /\[credential [0-9a-f]{8}\]/.test(text);
 
-/** Replaces keys of well-known shapes, such as the one that a 401 quotes back. */
-export const scrubText = (text: string): string =>
-  MAY_HOLD_KEY.test(text) ? text.replace(KEY_IN_TEXT, fingerprint) : text;
+const keepingName = (_: string, name: string, secret: string): string => name + fingerprint(secret);
+
+/** Replaces keys that their shape or name gives away, such as the one that a 401 quotes back. */
+export function scrubText(text: string): string {
+  // Attachments are most of a large capture, and hold no key as text.
+  if (text.startsWith('data:') && !text.includes(' ') && text.includes(';base64,')) return text;
+  const rest = MAY_HOLD_KEY.test(text) ? text.replace(KEY_IN_TEXT, fingerprint) : text;
+  return rest.replace(NAMED_KEY, keepingName).replace(PASSWORD_IN_URL, keepingName);
+}
 
 export function scrubUrl(url: string, isSecret = SECRET_PARAMETER): string {
-  return scrubText(url)
-    .replace(/^(\w+:\/\/)[^/?#]*@/, '$1')
-    .replace(/([?&#])([^=&#?]+)=([^&#]+)/g, (pair, separator: string, name: string, value: string) =>
+  return scrubText(url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')).replace(
+    /([?&#])([^=&#?]+)=([^&#]+)/g,
+    (pair, separator: string, name: string, value: string) =>
       isSecret.test(name) ? `${separator}${name}=${fingerprint(value)}` : pair,
-    );
+  );
 }
 
 export function scrubHeaders(headers: Headers): Headers {
@@ -57,20 +90,24 @@ function scrubServerHeaders(headers: Json): Json {
         : scrubJson(header),
     );
   }
-  // A schema property of this name has a type.
-  if (!isObject(headers) || 'type' in headers) return scrubJson(headers);
+  // A schema can have a property of this name.
+  if (!isObject(headers) || Array.isArray(headers.type) || SCHEMA_TYPE.test(asString(headers.type) ?? ''))
+    return scrubJson(headers);
   return Object.fromEntries(
     Object.entries(headers).map(([name, text]) => [name, typeof text === 'string' ? fingerprint(text) : text]),
   );
 }
 
+const isSecretField = (key: string, value: string): boolean =>
+  SECRET_FIELD.test(key) || (MAYBE_SECRET_FIELD.test(key) && WHOLLY_RANDOM.test(value));
+
 function scrubField(key: string, value: Json): Json {
-  if (typeof value === 'string' && value && SECRET_FIELD.test(key)) return fingerprint(value);
+  if (typeof value === 'string' && value && isSecretField(key, value)) return fingerprint(value);
   if (typeof value === 'string' && key.endsWith('url') && /^(https?|wss?):/.test(value)) {
     return key === 'server_url' ? scrubServerUrl(value) : scrubUrl(value);
   }
   // An MCP tool's headers exist to authenticate, whatever they are called.
-  if (key === 'headers' || key === 'extra_headers') return scrubServerHeaders(value);
+  if (/^((extra|default)_)?headers$/.test(key)) return scrubServerHeaders(value);
   if (key === 'mcp_servers' && Array.isArray(value)) {
     return scrubJson(value).map((server) =>
       isObject(server) && typeof server.url === 'string' ? { ...server, url: scrubServerUrl(server.url) } : server,

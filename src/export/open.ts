@@ -5,6 +5,7 @@ import { loadPriceList } from '../cache/prices.ts';
 import { loadTokenizer } from '../cache/tokens.ts';
 import type { Capture } from '../model/capture.ts';
 import { UnreadableInput } from '../model/errors.ts';
+import { captureInReport } from './html.ts';
 import { joinNotes } from './notes.ts';
 import { isSavedCapture, parseDocument, unpack } from './saved/read.ts';
 import { readDiagnosis } from './saved/read-diagnosis.ts';
@@ -23,7 +24,12 @@ export interface Opened {
 
 const STANDS_ALONE = 'A redacted capture cannot be combined with other files. Open it on its own.';
 
-/** Reads and analyses files of any format, saved captures included. Rejects with `UnreadableInput`. */
+const unwrapped = async ({ name, content }: InputFile): Promise<InputFile> => ({
+  name,
+  content: (await captureInReport(name, content)) ?? content,
+});
+
+/** Reads and analyses files of any format, saved captures and HTML reports included. Rejects with `UnreadableInput`. */
 export async function openCapture(files: readonly InputFile[], options: OpenOptions = {}): Promise<Opened> {
   if (options.base?.redacted) throw new UnreadableInput(STANDS_ALONE);
   const notes: Array<readonly Note[]> = [];
@@ -41,7 +47,9 @@ export async function openCapture(files: readonly InputFile[], options: OpenOpti
   };
   // These load while the files are read. If either fails, `analyse` reports it.
   void Promise.allSettled([loadTokenizer(), loadPriceList()]);
-  const capture = await readCapture(files, { ...options, saved });
+  const inputs: InputFile[] = [];
+  for (const file of files) inputs.push(await unwrapped(file));
+  const capture = await readCapture(inputs, { ...options, saved });
   if (readyMade && readyMade.capture !== capture) throw new UnreadableInput(STANDS_ALONE);
   options.onRead?.(capture);
   return {

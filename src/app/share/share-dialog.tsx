@@ -35,7 +35,9 @@ function Exposure({ redacted }: { redacted: boolean }): ReactNode {
       stay. The file cannot be turned back.
     </p>
   ) : (
-    <Notice tone="warning">Prompts, results and user IDs leave as they are. Only credentials are removed.</Notice>
+    <Notice tone="warning">
+      Prompts, results and user IDs leave as they are. Only recognised credentials are removed.
+    </Notice>
   );
 }
 

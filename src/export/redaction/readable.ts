@@ -8,7 +8,7 @@ export function readableTexts({ exchanges, notes, ...tables }: SavedCapture): st
     if (typeof value === 'object' && value) for (const inner of Object.values(value)) collect(inner);
     if (typeof value !== 'string') return;
     const rest = value.replace(STAND_IN, '…').replace(/\/\d+/g, '/n');
-    if (/[^…\s]/.test(rest)) texts.add(rest);
+    if (/[^…\s\d]/.test(rest)) texts.add(rest);
   };
   // A key is a number in hexadecimal.
   collect([tables, exchanges.map(({ key: _, ...exchange }) => exchange)]);

@@ -5,7 +5,7 @@ import { reportOf } from '../../analysis/report.ts';
 import { LIMITS } from '../../formats/limits.ts';
 import { check, fix } from '../../index.ts';
 import { assistant, labelOfFinding, prose, tool, traffic, user } from '../../testing/builder.ts';
-import { exportedTexts, open, save } from '../../testing/exports.ts';
+import { EMPTY_REPORT, exportedTexts, open, save } from '../../testing/exports.ts';
 import { asked, entry, har, idsOf, jsonl, pair } from '../../testing/files.ts';
 import { Export } from '../export.ts';
 import { openCapture } from '../open.ts';
@@ -40,6 +40,14 @@ describe('version 1', () => {
     expect(await check(edited)).toEqual(await check(REDACTED));
     expect((await fix(PLAIN, { strategy: 'manual' })).steps).not.toEqual([]);
   });
+});
+
+test('an HTML report opens as the capture in it, unless it is cut off', async () => {
+  const { analysis, notes } = await open(REDACTED);
+  const report = await new Export(analysis, { notes }).file('html', () => EMPTY_REPORT);
+  expect(await check(report)).toEqual(await check(REDACTED));
+  expect((await open(await report.text())).notes).toEqual(notes);
+  await expect(open(report.slice(0, 500))).rejects.toThrow('HTML report that is cut off');
 });
 
 test('a newer version is refused by name', async () => {

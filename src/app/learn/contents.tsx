@@ -1,7 +1,8 @@
 import './contents.css';
-import { Columns3, Repeat, Stethoscope, Wrench } from 'lucide-react';
+import { Columns3, Flag, Repeat, Stethoscope, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CONTENTS_ADDRESS } from './address.ts';
+import { TOUR_LENGTH } from './course.ts';
 import { LESSON_TITLES } from './lesson-index.ts';
 import { LESSON_IDS } from './lessons/table.ts';
 import { Slide } from './parts/slide.tsx';
@@ -9,11 +10,13 @@ import { drills } from './steps/drill-steps.tsx';
 import { playground } from './steps/playground.tsx';
 import { stateless } from './steps/stateless.tsx';
 import { strategies } from './steps/strategies.tsx';
+import { wrapUp } from './steps/wrap-up.tsx';
 
 const TOUR = [
   { chapter: strategies, Icon: Columns3, text: 'What is sent, held and seen, call by call.' },
   { chapter: stateless, Icon: Repeat, text: 'Why an agent replays, and what that costs.' },
   { chapter: playground, Icon: Wrench, text: 'A switch for each common mistake.' },
+  { chapter: wrapUp, Icon: Flag, text: 'Which to choose, and five things to remember.' },
 ];
 
 export function Contents(): ReactNode {
@@ -23,7 +26,7 @@ export function Contents(): ReactNode {
       lead="Everything here runs live in this tab: scripted clients, a simulated provider and the inspector’s own engine."
     >
       <nav className="learn-contents" aria-label="Contents">
-        <h2>The fifteen-minute tour</h2>
+        <h2>Start here: a tour of {TOUR_LENGTH} steps, in fifteen minutes</h2>
         <ul className="learn-tour">
           {TOUR.map(({ chapter, Icon, text }) => (
             <li key={chapter.id}>
@@ -34,7 +37,7 @@ export function Contents(): ReactNode {
             </li>
           ))}
         </ul>
-        <h2>Lessons, one idea each</h2>
+        <h2>Then, in any order: lessons of one idea each</h2>
         <ol className="learn-lessons">
           {LESSON_IDS.map((id, index) => (
             <li key={id}>

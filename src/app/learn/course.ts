@@ -5,8 +5,10 @@ import { playground } from './steps/playground.tsx';
 import { stateless } from './steps/stateless.tsx';
 import type { Chapter, Step } from './steps/step.ts';
 import { strategies } from './steps/strategies.tsx';
+import { wrapUp } from './steps/wrap-up.tsx';
 
-const CHAPTERS = [strategies, stateless, playground, ...LESSON_IDS.map(lessonChapter), drills];
+const TOUR = [strategies, stateless, playground, wrapUp];
+const CHAPTERS = [...TOUR, ...LESSON_IDS.map(lessonChapter), drills];
 
 export interface Stop {
   readonly chapter: Chapter;
@@ -15,6 +17,9 @@ export interface Stop {
 
 /** Every step, in the order in which the arrow keys reach them. */
 export const COURSE: readonly Stop[] = CHAPTERS.flatMap((chapter) => chapter.steps.map((step) => ({ chapter, step })));
+
+/** The course opens with these many steps, which stand on their own. */
+export const TOUR_LENGTH = TOUR.flatMap(({ steps }) => steps).length;
 
 /** An unknown step gives its chapter's first. An unknown chapter gives -1, which is the contents. */
 export function positionOf(chapterId: string, stepId: string): number {

@@ -1,9 +1,10 @@
 import './learn.css';
 import { ArrowLeft, ArrowRight, LayoutGrid } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useLayoutEffect } from 'react';
+import { useEngine } from '../engine/use-engine.ts';
 import { addressOf, CONTENTS_ADDRESS, placeIn, usePlace } from './address.ts';
 import { Contents } from './contents.tsx';
-import { COURSE, positionOf, type Stop } from './course.ts';
+import { COURSE, positionOf, type Stop, TOUR_LENGTH } from './course.ts';
 
 // A presenter's remote sends Page Up and Page Down.
 const STEPS_BY_KEY: Readonly<Record<string, number>> = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
@@ -15,6 +16,8 @@ function addressAt(position: number): string {
   return stop ? addressOf(stop.chapter.id, stop.step.id) : CONTENTS_ADDRESS;
 }
 
+const focusHeading = (): void => document.querySelector<HTMLElement>('.learn h1')?.focus();
+
 function stepByKey(event: KeyboardEvent): void {
   const steps = STEPS_BY_KEY[event.key];
   if (!steps || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -22,6 +25,8 @@ function stepByKey(event: KeyboardEvent): void {
   // Heard before the graph, which would fold its thread, so that a click on a call does not stall the talk.
   event.stopPropagation();
   event.preventDefault();
+  // The link that was clicked last would now show a focus ring, on every step.
+  if (event.target instanceof HTMLAnchorElement && !event.target.closest('.learn')) focusHeading();
   const { chapter, step } = placeIn(location.hash);
   location.hash = addressAt(positionOf(chapter, step) + steps);
 }
@@ -30,6 +35,14 @@ function stepByKey(event: KeyboardEvent): void {
 function releaseFocus(): void {
   const focused = document.activeElement;
   if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"])')) focused.blur();
+}
+
+function onwardLabel(position: number): string {
+  const [stop, next] = [COURSE[position], COURSE[position + 1]];
+  if (!stop) return 'Start the tour';
+  if (!next) return 'Finish';
+  if (position === TOUR_LENGTH - 1) return 'On to the lessons';
+  return next.chapter === stop.chapter ? 'Next' : `Next: ${next.chapter.title}`;
 }
 
 function Whereabouts({ stop: { chapter, step } }: { stop: Stop }): ReactNode {
@@ -59,7 +72,8 @@ export function LearnPage(): ReactNode {
   const place = usePlace();
   const position = positionOf(place.chapter, place.step);
   const stop = COURSE[position];
-  const next = COURSE[position + 1];
+  // The engine starts while the first slides are read, so that the first table is there when it is reached.
+  useEngine('sideBySide', []);
 
   useEffect(() => {
     const leaving = new AbortController();
@@ -87,7 +101,9 @@ export function LearnPage(): ReactNode {
             <kbd>←</kbd> and <kbd>→</kbd> step through everything. Each step and setting has its own link.
           </p>
         )}
-        <span className="push" />
+        <span className="push muted numeric">
+          {stop && position < TOUR_LENGTH && `${position + 1} of ${TOUR_LENGTH}`}
+        </span>
         {stop && (
           <a className="button" href={addressAt(position - 1)}>
             <ArrowLeft aria-hidden />
@@ -95,7 +111,7 @@ export function LearnPage(): ReactNode {
           </a>
         )}
         <a className="button" data-variant="primary" href={addressAt(position + 1)}>
-          {!stop ? 'Start' : !next ? 'Finish' : next.chapter === stop.chapter ? 'Next' : `Next: ${next.chapter.title}`}
+          {onwardLabel(position)}
           <ArrowRight aria-hidden />
         </a>
       </nav>

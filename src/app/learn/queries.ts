@@ -5,16 +5,19 @@ import { STRATEGIES, type Strategy } from '../../model/exchange.ts';
 import type { Explanation } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { RULES } from '../../rules/table.ts';
-import { analysePriced, analysisOf, type CaptureId, holdCapture } from '../engine/held.ts';
+import { analysePriced, analysisOf, type CaptureId, hold, holdCapture } from '../engine/held.ts';
 import { lessonFor } from './lesson-index.ts';
 import { type FaultName, isFaultName } from './traffic/faults.ts';
 import { type Moment, momentsUnder } from './traffic/side-by-side.ts';
 import { type Sketch, sketchOf } from './traffic/sketch.ts';
 import { type Totals, totalsOf } from './traffic/totals.ts';
 import { simulate, type Traffic } from './traffic/traffic.ts';
+import { undiagnosed } from './traffic/undiagnosed.ts';
 
 export interface Staged {
   readonly captureId: CaptureId;
+  /** The same traffic with no verdicts. */
+  readonly undiagnosedId: CaptureId;
   readonly summary: Summary;
   readonly calls: ReadonlyArray<Sketch & { readonly key: string }>;
   /** Worst first, each with the key of the exchange that shows it best. */
@@ -33,8 +36,11 @@ export const learnQueries = {
     await holdCapture(captureId, await simulate(traffic));
     const analysis = analysisOf(captureId);
     const { exchanges } = analysis.capture;
+    const undiagnosedId = `${captureId}/undiagnosed`;
+    hold(undiagnosedId, { analysis: undiagnosed(analysis) });
     return {
       captureId,
+      undiagnosedId,
       summary: summarise(analysis),
       calls: exchanges.map((exchange) => ({ ...sketchOf(exchange), key: exchange.key })),
       groups: analysis.groups.map(({ key, findings }) => ({

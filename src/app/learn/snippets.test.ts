@@ -56,11 +56,12 @@ it.each([
   expect(await problems()).toEqual([]);
 });
 
-it('state rebuilds a chain whose parent has expired', async () => {
+it('state rebuilds a chain whose parent has expired, or whose cursor is lost', async () => {
   const [{ reply }, chat] = [await snippet('state'), { items: [] }];
   await reply(chat, `Remember ${MARKER}`);
   wire.now += 31 * 86_400_000;
   expect(await reply(chat, 'What was it?')).toBe(MARKER);
+  expect(await reply({ items: chat.items }, 'What was it?')).toBe(MARKER);
 });
 
 it('branches queues two turns that start at once', async () => {

@@ -46,7 +46,7 @@ export const DRILLS: readonly Drill[] = [
     title: 'After the migration',
     report: 'Chats break off since the database moved.',
     fault: 'broken-parent.malformed',
-    clue: 'The ID in the error is 36 characters long, the width of a UUID column. It is the start of the real one.',
+    clue: 'The ID in the error is the start of the real one: 36 characters, the width of a UUID column.',
   },
   {
     id: 'costly-upgrade',

@@ -2,10 +2,10 @@
 import { brokenAndMended, type Lesson } from './lesson.ts';
 
 export const prefix: Lesson = {
-  setup: 'The first line of a long system prompt is the current time. All the rest stays the same.',
+  setup: 'On GPT-5.4, the first line of a long system prompt is the current time. All the rest stays the same.',
   shownCall: 1,
   question: 'How much of each prompt is read from the cache?',
-  choices: ['Nothing', 'Everything but that line', 'The history, but not the system prompt'],
+  choices: ['Nothing is cached', 'Everything but that line', 'The history, but not the system prompt'],
   answer: 0,
   idea: 'The cache stops at the first difference',
   because:
@@ -40,14 +40,14 @@ export const breakpoints: Lesson = {
   setup: 'On GPT-5.6, three customers each ask one question. Every request opens with the same long developer message.',
   shownCall: 1,
   question: 'Does the second customer read that message from the cache?',
-  choices: ['Yes: the prefix is the same', 'No'],
+  choices: ['Yes: the prefix is the same', 'No: it pays for it again'],
   answer: 1,
   idea: 'Shared is not the same as cached',
   because:
-    'GPT-5.6 and later, like Claude, read only up to where an earlier request wrote. Each wrote after its own question.',
-  variants: brokenAndMended('cache-miss.no-breakpoint', 'No marker', 'Marker on the shared part'),
+    'GPT-5.6 and later, like Claude, read only up to where an earlier request wrote. By default that is after its own question.',
+  variants: brokenAndMended('cache-miss.no-breakpoint', 'No breakpoint', 'Breakpoint after the shared part'),
   habits: [
-    'Mark the end of the last block that requests share.',
+    'Put a cache marker, a breakpoint, at the end of what requests share.',
     'Keep `prompt_cache_key` steady.',
     'On Claude the marker is `cache_control`, and nothing is cached without it.',
   ],

@@ -20,7 +20,7 @@ export const state: Lesson = {
   habits: [
     'Save the response ID with the chat, where any worker can find it.',
     'Keep your own transcript too.',
-    'If the parent is gone, send that transcript. Never just drop the ID.',
+    'If the ID or the parent is gone, send that transcript, never the message alone.',
   ],
   cases: {
     'lost-context.chain-restarted':

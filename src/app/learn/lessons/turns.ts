@@ -21,7 +21,7 @@ export const branches: Lesson = {
     'fork.race':
       'Two turns start from one cursor. A chain forks and loses one; a conversation may reject the second as locked. Queue them.',
     'fork.retry':
-      'A timeout ends your wait, not the response. With no idempotency key, a retry makes a second one. Retrieve the first by ID.',
+      'A timeout ends your wait, not the response. A retry can make a second one, and both are billed. If you saw its ID, retrieve the first.',
     'fork.stale-cursor':
       'A response that only calls a tool is a turn too. Skip it, and its result goes to a parent that never made the call.',
     'fork.branch':
@@ -37,12 +37,12 @@ export const toolCalls: Lesson = {
   question: 'The new message is chained to that response. What happens?',
   choices: ['The call is forgotten', 'The model calls the tool again', 'The request is rejected'],
   answer: 2,
-  idea: 'Every call needs exactly one result',
+  idea: 'Every tool call needs exactly one result',
   because:
-    'The open call is in the history, so each request that carries it fails. “Cancelled” is a perfectly good result.',
+    'The open tool call is in the history, so each request that carries it fails. “Cancelled” is a perfectly good result.',
   variants: brokenAndMended('unpaired-tool-call.missing-output', 'Call left open', 'Call answered'),
   habits: [
-    'Answer every call in the output, not only the first.',
+    'Answer every tool call in the output, not only the first.',
     'Pair by `call_id`, never by `id`.',
     'When a tool fails or is stopped, say so in its result.',
   ],
@@ -93,7 +93,7 @@ export const owners: Lesson = {
   setup: 'A server takes `previous_response_id` from the browser. Ben sends the ID of Ana’s last response.',
   shownCall: 3,
   question: 'The request says that it is for Ben. Whose history does the model see?',
-  choices: ['Ben’s', 'Ana’s', 'None: the request is rejected'],
+  choices: ['Ben’s history', 'Ana’s history', 'None: the request is rejected'],
   answer: 1,
   idea: 'An ID is a key to someone’s history',
   because: 'Both users reach the provider under your API key. Only your server knows who may continue which chat.',

@@ -2,7 +2,6 @@ import './stage.css';
 import { type ReactNode, useState } from 'react';
 import type { Summary } from '../../../analysis/types.ts';
 import { formatCompact, formatPercent } from '../../../model/wording.ts';
-import { useEngine } from '../../engine/use-engine.ts';
 import { FindingList } from '../../findings/finding-list.tsx';
 import { ChainGraph } from '../../graph/chain-graph.tsx';
 import { Badge, ToneIcon } from '../../ui/badge.tsx';
@@ -10,6 +9,7 @@ import { Answered } from '../../ui/notice.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import type { Staged } from '../queries.ts';
 import type { Traffic } from '../traffic/traffic.ts';
+import { useStaged } from '../use-staged.ts';
 import { Code } from './code.tsx';
 import { type Figure, Figures } from './figures.tsx';
 import { OpenInInspector, Simulated } from './simulated.tsx';
@@ -34,7 +34,7 @@ function billOf({ inputTokens, cachedShare, dollars, estimated }: Summary, basel
     { name: 'Billed input', value: about + formatCompact(inputTokens) },
     { name: 'Cached', value: cachedShare === null ? 'Unknown' : formatPercent(cachedShare) },
     // These chats cost about a cent, so whole cents would hide every change.
-    { name: 'Cost', value: dollars === null ? 'Unknown' : `${about}$${dollars.toPrecision(3)}` },
+    { name: 'Cost', value: dollars === null ? 'Unknown' : `${about}$${dollars.toFixed(4)}` },
   ];
   if (!baseline?.dollars || dollars === null) return figures;
   return [...figures, { name: 'Against no mistakes', value: `${about}${(dollars / baseline.dollars).toFixed(2)}×` }];
@@ -47,9 +47,7 @@ function CallPane({ call }: { call: Staged['calls'][number] }): ReactNode {
       <Code text={call.request} />
       <div className="row">
         <Badge tone={call.status === 200 ? 'ok' : 'error'}>{call.status}</Badge>
-        <code className="truncate" title={call.responseId ?? undefined}>
-          {call.responseId}
-        </code>
+        <code>{call.responseId}</code>
       </div>
       <p>{call.answer}</p>
     </section>
@@ -87,8 +85,8 @@ function Panes({ staged, focus, opensOnCall, hidesFindings }: StageProps & { sta
     <div className="stage-panes">
       <div className="fill">
         <ChainGraph
-          {...{ captureId, finding, selected }}
-          showsFindings={!hidesFindings}
+          {...{ finding, selected }}
+          captureId={hidesFindings ? staged.undiagnosedId : captureId}
           onSelect={(key) => setChoice({ scene, finding, selected: key })}
         />
       </div>
@@ -100,7 +98,7 @@ function Panes({ staged, focus, opensOnCall, hidesFindings }: StageProps & { sta
 /** The inspector in small: simulated traffic with its graph, findings and bill. */
 export function Stage(props: StageProps): ReactNode {
   const { traffic, name, controls, baseline } = props;
-  const query = useEngine('stageTraffic', [traffic]);
+  const query = useStaged(traffic);
   return (
     <section className="stage learn-card" aria-label="Simulated traffic" aria-busy={query.isFetching}>
       <div className="learn-bar">

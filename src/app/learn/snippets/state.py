@@ -6,19 +6,18 @@ MODEL = "gpt-5.4"
 # Load the chat before each turn, and save it after.
 def reply(chat: dict, text: str) -> str:
     message = {"role": "user", "content": text}
+    # With no parent to continue, the transcript starts a new chain.
+    whole = [*chat["items"], message]
     try:
         response = client.responses.create(
             model=MODEL,
             previous_response_id=chat.get("cursor"),
-            input=[message],
+            input=[message] if chat.get("cursor") else whole,
         )
     except BadRequestError as error:
         if error.code != "previous_response_not_found":
             raise
-        # The chain is gone: start a new one from the transcript.
-        response = client.responses.create(
-            model=MODEL, input=[*chat["items"], message]
-        )
+        response = client.responses.create(model=MODEL, input=whole)
     chat["cursor"] = response.id
     chat["items"] += [message, *(item.to_dict() for item in response.output)]
     return response.output_text

@@ -9,14 +9,13 @@ type Chat = { cursor?: string; items: OpenAI.Responses.ResponseInput };
 
 export async function reply(chat: Chat, text: string): Promise<string> {
   const message = { role: 'user', content: text } as const;
-  const response = await openai.responses
-    .create({ model, previous_response_id: chat.cursor, input: [message] })
-    .catch((error) => {
-      if (error.code !== 'previous_response_not_found') throw error;
-      // The chain is gone: start a new one from the transcript.
-      const input = [...chat.items, message];
-      return openai.responses.create({ model, input });
-    });
+  // With no parent to continue, the transcript starts a new chain.
+  const whole = { model, input: [...chat.items, message] };
+  const next = { model, previous_response_id: chat.cursor, input: [message] };
+  const response = await openai.responses.create(chat.cursor ? next : whole).catch((error) => {
+    if (error.code !== 'previous_response_not_found') throw error;
+    return openai.responses.create(whole);
+  });
   chat.cursor = response.id;
   chat.items.push(message, ...toResponseInputItems(response.output));
   return response.output_text;

@@ -7,10 +7,11 @@ import { changeSettings, useSetting } from '../address.ts';
 import { LessonLink } from '../lesson-link.tsx';
 import { Slide } from '../parts/slide.tsx';
 import { Stage } from '../parts/stage.tsx';
+import { useStaged } from '../use-staged.ts';
 import type { Chapter } from './step.ts';
 
 function DrillLesson({ drill }: { drill: Drill }): ReactNode {
-  const captureId = useEngine('stageTraffic', [trafficOf(drill)]).data?.captureId;
+  const captureId = useStaged(trafficOf(drill)).data?.captureId;
   const groups = useEngine('findingGroups', [captureId ?? ''], { enabled: Boolean(captureId) }).data;
   const group = groups?.find(({ key }) => key === drill.fault);
   return group && <LessonLink rule={group.rule} cause={group.cause} />;
@@ -30,7 +31,7 @@ function DrillStep({ drill }: { drill: Drill }): ReactNode {
       </Button>
     </>
   );
-  const lead = isRevealed ? drill.clue : `“${drill.report}” Read the calls. What went wrong?`;
+  const lead = isRevealed ? drill.clue : `“${drill.report}” Select each call and read it. What went wrong?`;
   return (
     <Slide title={drill.title} lead={lead} aside={aside}>
       <Stage name={drill.title} traffic={trafficOf(drill)} focus={drill.fault} hidesFindings={!isRevealed} />

@@ -1,7 +1,6 @@
 import './lesson-steps.css';
 import { type ReactNode, useId } from 'react';
 import { at } from '../../../model/lists.ts';
-import { useEngine } from '../../engine/use-engine.ts';
 import { ToneIcon } from '../../ui/badge.tsx';
 import { Answered } from '../../ui/notice.tsx';
 import { addressOf, useSetting } from '../address.ts';
@@ -12,6 +11,7 @@ import { Marked } from '../parts/marked.tsx';
 import { Simulated } from '../parts/simulated.tsx';
 import { Slide } from '../parts/slide.tsx';
 import { VariantStage } from '../parts/variant-stage.tsx';
+import { useStaged } from '../use-staged.ts';
 import { Cases } from './cases.tsx';
 import { Chooser } from './chooser.tsx';
 import { ClientCode } from './client-code.tsx';
@@ -31,7 +31,7 @@ function Predict({ id }: { id: LessonId }): ReactNode {
             <span className="push" />
             <Simulated />
           </div>
-          <Answered query={useEngine('stageTraffic', [variants[0].traffic])}>
+          <Answered query={useStaged(variants[0].traffic)}>
             {({ calls }) => <Code text={at(calls, shownCall).request} />}
           </Answered>
         </section>

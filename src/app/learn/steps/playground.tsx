@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { STRATEGIES, STRATEGY_NAMES, type Strategy } from '../../../model/exchange.ts';
 import { at } from '../../../model/lists.ts';
 import { MISTAKES, type Mistake } from '../../../simulator/mistakes.ts';
-import { useEngine } from '../../engine/use-engine.ts';
 import { Button } from '../../ui/button.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { Switch } from '../../ui/switch.tsx';
@@ -11,6 +10,7 @@ import { changeSettings, toggled, useListSetting, useSetting } from '../address.
 import { ModelSelect, useModel } from '../parts/setting-controls.tsx';
 import { Slide } from '../parts/slide.tsx';
 import { Stage } from '../parts/stage.tsx';
+import { useStaged } from '../use-staged.ts';
 import type { Chapter } from './step.ts';
 
 /** What the bot does wrong, and the key of the finding that this should raise. */
@@ -41,7 +41,7 @@ function Playground(): ReactNode {
   const strategy = useSetting('strategy', STRATEGIES, 'previous-response');
   const mistakes = useListSetting('on', EVERY_MISTAKE).filter((mistake) => canMake(strategy, mistake));
   const bot = { strategy, model: useModel() };
-  const baseline = useEngine('stageTraffic', [{ bot: { ...bot, mistakes: [] } }]).data?.summary;
+  const baseline = useStaged({ bot: { ...bot, mistakes: [] } }).data?.summary;
   const newest = mistakes.map((mistake) => STORIES[mistake]).at(-1);
 
   function toggle(mistake: Mistake): void {
@@ -84,7 +84,7 @@ function Playground(): ReactNode {
           name="Playground"
           traffic={{ bot: { ...bot, mistakes: mistakes.toSorted() } }}
           focus={newest?.finding}
-          baseline={baseline}
+          baseline={newest && baseline}
         />
       </div>
     </Slide>

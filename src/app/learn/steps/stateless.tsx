@@ -29,7 +29,7 @@ const PROMPT: Scale = {
 };
 const ROOM: Scale = {
   name: 'history',
-  label: 'Compact at history of',
+  label: 'History to compact at',
   stops: [1000, 2000, 4000, 8000, 16_000],
   usual: 4000,
 };
@@ -40,7 +40,7 @@ function Reasons(): ReactNode {
   return (
     <Slide
       title="Why an agent would stay stateless"
-      lead="Over HTTP, the Codex CLI replays its whole history by design. It gains three things."
+      lead="OpenAI’s coding agent, Codex, uses manual replay over HTTP by design. Each bar is one prompt, and green is cached."
     >
       <div className="learn-split">
         <dl className="learn-reasons">
@@ -129,10 +129,11 @@ function Growth(): ReactNode {
               ]}
             />
             <p>
-              Replay uploads <strong>{(endOf(replayed).uploadBytes / endOf(chained).uploadBytes).toFixed(1)}×</strong>{' '}
-              as much, and <strong>{formatPercent(endOf(replayed).readTokens / endOf(replayed).inputTokens)}</strong> of
-              its input is read from the cache. It costs <strong>{formatDollars(endOf(replayed).dollars)}</strong>; the
-              chain costs <strong>{formatDollars(endOf(chained).dollars)}</strong>.
+              With tool calls, that is {plural(replayed.length, 'call')}. Replay uploads{' '}
+              <strong>{(endOf(replayed).uploadBytes / endOf(chained).uploadBytes).toFixed(1)}×</strong> as much, and{' '}
+              <strong>{formatPercent(endOf(replayed).readTokens / endOf(replayed).inputTokens)}</strong> of its input is
+              cached. It costs <strong>{formatDollars(endOf(replayed).dollars)}</strong>; the chain costs{' '}
+              <strong>{formatDollars(endOf(chained).dollars)}</strong>.
             </p>
           </>
         )}

@@ -9,6 +9,7 @@ import { Simulated } from '../parts/simulated.tsx';
 import { Slide } from '../parts/slide.tsx';
 import type { Chip, Moment } from '../traffic/side-by-side.ts';
 import type { Chapter } from './step.ts';
+import { Ways } from './ways.tsx';
 
 const CHIP_ROWS = [
   { part: 'sends', name: 'Client sends' },
@@ -27,8 +28,8 @@ const CALLS = [
   {
     id: 'first-call',
     label: 'First call',
-    title: 'One chat, three ways to remember it',
-    lead: 'There is no history yet, so all three send the same: a long handbook, as a developer message, and a question.',
+    title: 'One support chat, under all three',
+    lead: 'With no history yet, all send the same: tools, brief `instructions`, a shop’s long handbook and a question.',
   },
   {
     id: 'second-turn',
@@ -46,14 +47,14 @@ const CALLS = [
     id: 'the-bill',
     label: 'The bill',
     title: 'Chaining saves upload, not tokens',
-    lead: 'Only the upload differs. What makes a long history cheap is the cache, and all three get the same reads.',
+    lead: 'Only the upload differs. All three get the same cache reads: tokens seen just before, billed at a fraction of the price.',
     stressed: 'totals',
   },
   {
     id: 'instructions',
     label: 'Instructions',
     title: '`instructions` is never inherited',
-    lead: 'This call leaves it out, and no server supplies it. The handbook survives: as a developer message, it is history.',
+    lead: 'This call leaves it out, and no server supplies it. The handbook survives: it went in `input`, so it is history.',
     stressed: 'sees',
   },
 ];
@@ -151,5 +152,8 @@ function SideBySide({ call }: { call: number }): ReactNode {
 export const strategies: Chapter = {
   id: 'strategies',
   title: 'Three strategies',
-  steps: CALLS.map(({ id, label }, call) => ({ id, label, content: <SideBySide call={call} /> })),
+  steps: [
+    { id: 'ways', label: 'Three ways', content: <Ways /> },
+    ...CALLS.map(({ id, label }, call) => ({ id, label, content: <SideBySide call={call} /> })),
+  ],
 };

@@ -55,9 +55,10 @@ function fieldLines([name, value]: [string, Json | undefined]): string[] {
 export function sketchOf(exchange: Exchange): Sketch {
   const { api, request, requestHeaders, response, status, outcome } = exchange;
   const headers = Object.entries(requestHeaders).filter(([name]) => !USUAL_HEADERS.test(name));
+  const { input, ...settings } = request ? requestBody(api, request) : {};
   const lines = [
     ...headers.map(([name, value]) => `// ${name}: ${value}`),
-    ...Object.entries(request ? requestBody(api, request) : {}).flatMap(fieldLines),
+    ...Object.entries({ ...settings, input }).flatMap(fieldLines),
   ];
   const said = outputOf(exchange)
     .flatMap((item) => item.blocks)

@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { LESSON_TITLES } from '../src/app/learn/lesson-index.ts';
 import { LESSON_IDS, LESSONS } from '../src/app/learn/lessons/table.ts';
 import { DRILLS } from '../src/app/samples/drill-table.ts';
+import { STRATEGY_NAMES } from '../src/model/exchange.ts';
 import { RULES } from '../src/rules/table.ts';
 import { MISTAKES } from '../src/simulator/mistakes.ts';
 import { expect, simulatedHar, test } from './inspector.ts';
@@ -28,7 +29,8 @@ test('steps through the three strategies by arrow keys', async ({ inspector, pag
   await page.getByRole('link', { name: 'Learn' }).click();
   await expect(page.getByRole('navigation', { name: 'Contents' })).toBeVisible();
   await inspector.expectAccessible();
-  for (let step = 0; step < 4; step++) await page.keyboard.press('ArrowRight');
+  for (let step = 0; step < 5; step++) await page.keyboard.press('ArrowRight');
+  await expect(page.getByRole('link', { name: 'Learn' })).not.toBeFocused();
   await expect(heading(page)).toHaveText('Chaining saves upload, not tokens');
   const cells = (row: string) => page.getByRole('row', { name: row }).getByRole('cell');
   await expect(cells('Billed input')).toHaveCount(3);
@@ -44,6 +46,32 @@ test('steps through the three strategies by arrow keys', async ({ inspector, pag
   await expect(page).toHaveURL(/#\/learn\/strategies\/the-bill$/);
 });
 
+test('the tour names the strategies first, and has an end', async ({ inspector, page }) => {
+  await page.goto('./#/learn');
+  await page.getByRole('link', { name: 'Start the tour' }).click();
+  await expect(page.getByRole('heading', { level: 2 })).toHaveText(Object.values(STRATEGY_NAMES));
+  await expectToFit(page);
+  await inspector.expectAccessible();
+  for (let step = 1; step < 12; step++) await page.keyboard.press('PageDown');
+  await expect(heading(page)).toHaveText('Five things to remember');
+  await expect(page.getByRole('navigation', { name: 'Steps' })).toContainText('12 of 12');
+  await expectToFit(page);
+  await inspector.expectAccessible();
+  await page.getByRole('link', { name: 'never both' }).click();
+  await expect(heading(page)).toHaveText(LESSON_TITLES['one-source']);
+});
+
+test('traffic that was let go is staged again', async ({ inspector, page }) => {
+  await page.clock.install();
+  await inspector.page.goto('./#/learn/prefix/reveal');
+  await expect(openFinding(page)).toBeVisible();
+  await page.getByRole('radio', { name: 'Without' }).click();
+  await expect(healthy(page)).toBeVisible();
+  await page.clock.fastForward('01:00');
+  await page.getByRole('radio', { name: 'With the clock' }).click();
+  await expect(openFinding(page)).toContainText(titleOf('prefix-break.volatile-text'));
+});
+
 test('redraws the charts from sliders, and keeps them in the link', async ({ inspector, page }) => {
   await page.goto('./#/learn/stateless/growth?turns=10');
   const upload = page.getByRole('figure', { name: 'Upload so far' });
@@ -56,7 +84,7 @@ test('redraws the charts from sliders, and keeps them in the link', async ({ ins
 
   await page.goto('./#/learn/stateless/compaction?turns=20&history=16000');
   await expect(stage(page)).toContainText('nothing is compacted');
-  await page.getByRole('slider', { name: 'Compact at' }).press('Home');
+  await page.getByRole('slider', { name: 'History to compact at' }).press('Home');
   await expect(stage(page)).toContainText(/With \d+ compactions?/);
   await expectToFit(page);
 });
@@ -171,6 +199,7 @@ test('each drill hides its findings until they are revealed', async ({ inspector
     await stage(page).getByRole('treeitem').nth(1).click();
     await expect(page.getByRole('tab')).toHaveText(['Call #1']);
     await expect(stage(page)).not.toContainText(titleOf(fault));
+    await expect(stage(page).getByRole('img', { name: /^(error|warning)|lost|repeated|breaks/ })).toHaveCount(0);
     await page.getByRole('button', { name: 'Reveal the findings' }).click();
     await expect(openFinding(page)).toContainText(titleOf(fault));
     await expect(page.getByRole('link', { name: 'Lesson:' })).toBeVisible();

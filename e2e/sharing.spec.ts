@@ -153,6 +153,21 @@ test('a kept capture survives a reload with its notes, holds no credential, and 
   await expect(page.getByText('Kept in this browser')).toBeHidden();
 });
 
+test('a kept capture gives way to the files of a later command', async ({ commands, inspector, page }) => {
+  for (const name of ['first.har', 'second.har']) writeFileSync(`${commands.folder}/${name}`, HAR);
+  const first = await commands.start(['turnlens', 'first.har', '--port', '0', '--no-open']);
+  await page.goto(first.addresses[0]);
+  await keep(page);
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Kept' })).toBeVisible();
+
+  first.child.kill();
+  await first.ended;
+  await commands.start(['turnlens', 'second.har', '--port', new URL(page.url()).port, '--no-open']);
+  await inspector.page.reload();
+  await expect(page).toHaveTitle(/^second\.har/);
+});
+
 /** Fills the browser's store by hand, in the layout of version 1. */
 async function storeAsVersion(page: Page, version: number) {
   const text = readFileSync(new URL('../src/export/saved/fixtures/v1-plain.turnlens', import.meta.url), 'utf8');
@@ -242,6 +257,18 @@ test('turnlens export writes each format, redacted unless told otherwise', async
   await run('export', 'shop.har', '--out', 'report.html');
   await page.goto(pathToFileURL(inFolder('report.html')).href);
   await expect(new Inspector(page).finding('History sent twice')).toBeVisible();
+  expect((await run('check', 'report.html')).stdout).toContain('History sent twice');
+});
+
+test('a report teaches too, and its capture is never out of reach', async ({ commands, page }) => {
+  writeFileSync(`${commands.folder}/shop.har`, HAR);
+  await commands.run(['turnlens', 'export', 'shop.har', '--out', 'report.html']);
+  await page.goto(`${pathToFileURL(`${commands.folder}/report.html`)}#/learn/prefix/reveal`);
+  await expect(page.getByRole('tree')).toBeVisible();
+  await page.getByRole('link', { name: 'Inspect' }).click();
+  await page.getByRole('button', { name: 'Close capture' }).click();
+  await page.getByRole('button', { name: 'Open this report’s capture again' }).click();
+  await expect(new Inspector(page).summary).toContainText('Redacted');
 });
 
 test('turnlens export refuses to write over its input, or where it cannot', async ({ commands }) => {

@@ -14,7 +14,8 @@ import { TooltipProvider } from './ui/tooltip.tsx';
 
 followAddress();
 void resumeKept().then((resumed) => {
-  if (!resumed) return import.meta.env.MODE === 'single' ? openEmbedded() : startLive();
+  if (import.meta.env.MODE !== 'single') return startLive({ opens: !resumed });
+  if (!resumed) return openEmbedded();
 });
 
 createRoot(document.getElementById('root') ?? document.body).render(

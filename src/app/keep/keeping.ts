@@ -72,7 +72,9 @@ export const stopKeeping = (id: string): Promise<void> =>
 
 export async function openKept(id: string): Promise<boolean> {
   const { kept, file } = await readKept(id);
-  if (!(await openFiles([{ name: kept.name, content: file }]))) return false;
+  // A reload in Learn stays there.
+  const quiet = useView.getState().route === 'learn';
+  if (!(await openFiles([{ name: kept.name, content: file }], { quiet }))) return false;
   restoreNotes(kept.notes);
   setKept(kept);
   return true;

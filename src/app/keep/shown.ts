@@ -1,5 +1,8 @@
-// Which kept capture this tab shows. Every report on file:// shares one storage, so the key names the page.
-const KEY = `turnlens.kept.v1 ${location.pathname}`;
+// Which kept capture this tab shows.
+import { feedAddress } from '../live/start.ts';
+
+// It must not open in place of another report, or of the files that a later run of the command names.
+const KEY = `turnlens.kept.v1 ${location.pathname} ${feedAddress() ?? ''}`;
 
 function tabStorage(): Storage | null {
   try {

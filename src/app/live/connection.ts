@@ -14,9 +14,10 @@ async function openNamedFiles({ files }: FeedState): Promise<void> {
 }
 
 /** Opens the files named on the command line once, or follows the recorder for as long as it runs. */
-export function connect(address: string): void {
+export function connect(address: string, opens = true): void {
   const events = new EventSource(address);
   const follower = new Follower();
+  if (!opens) follower.stop();
   function reopen(): void {
     events.close();
     follower.stop();
@@ -31,7 +32,7 @@ export function connect(address: string): void {
     if (feed.recorder && recording) follower.catchUp(recording).catch(fail);
     else {
       events.close();
-      openNamedFiles(feed).catch(fail);
+      if (opens) openNamedFiles(feed).catch(fail);
     }
   };
   // Left to retry, it could reach a later run of the command and mix that one's file with this one's.

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ask } from '../engine/client.ts';
 import { KeptCaptures } from '../keep/kept-captures.tsx';
 import { Drills } from '../samples/drills.tsx';
+import { ReopenReport } from '../share/reopen-report.tsx';
 import { OpenStatus } from './open-status.tsx';
 import { openMade } from './opening.ts';
 import { PasteForm } from './paste-form.tsx';
@@ -40,6 +41,7 @@ export function EmptyPage(): ReactNode {
           </span>
           <ArrowRight className="push muted" aria-hidden />
         </button>
+        <ReopenReport />
         <KeptCaptures />
         <Drills />
         <section className="stack">

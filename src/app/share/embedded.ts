@@ -1,5 +1,6 @@
 import { EMBEDDED_ID, embeddedCapture } from '../../export/html.ts';
 import { openFiles } from '../open/opening.ts';
+import { useView } from '../state/view.ts';
 
 /** A report cannot fetch itself, so it copies its own page before anything is drawn in it. */
 const untouched = import.meta.env.MODE === 'single' ? document.documentElement.cloneNode(true) : null;
@@ -15,7 +16,11 @@ export async function emptyReport(): Promise<string> {
   return response.text();
 }
 
+export const embeddedText = (): string => document.getElementById(EMBEDDED_ID)?.textContent ?? '';
+
 export async function openEmbedded(): Promise<void> {
-  const text = document.getElementById(EMBEDDED_ID)?.textContent;
-  if (text) await openFiles([{ name: 'This report', content: embeddedCapture(text) }]);
+  const text = embeddedText();
+  // A link to a lesson stays there.
+  const quiet = useView.getState().route === 'learn';
+  if (text) await openFiles([{ name: 'This report', content: embeddedCapture(text) }], { quiet });
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
@@ -58,7 +59,8 @@ export function createAppServer(feed: Feed, folder = BUILT_APP): Server {
   const index = join(folder, 'index.html');
   if (!existsSync(index)) throw new UsageError('The app has not been built. Run `npm run build` first.');
   const serveAsset = sirv(folder, { dev: true, etag: true, extensions: [] });
-  const feedTag = feed.files.length ? `<meta name="${FEED_META}" content="feed">` : '';
+  // The address differs with each run, so that a reloaded tab can tell that it is now being given other files.
+  const feedTag = feed.files.length ? `<meta name="${FEED_META}" content="feed?run=${randomUUID()}">` : '';
   const page = readFileSync(index, 'utf8').replace('</head>', `${feedTag}</head>`);
 
   return createServer((request, response) => {

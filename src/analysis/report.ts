@@ -18,8 +18,14 @@ export interface ReportedExchange {
   /** The exchange that it continues; null for a root, or a parent outside the capture. */
   parent: number | null;
   thread: number;
-  /** As reported. Input includes reads and writes. Null is unknown, not 0. */
-  usage: { input: number; cached: number | null; cacheWrite: number | null; output: number } | null;
+  /** As reported. Input includes reads and writes. Null is unknown, not 0; so is an output with `outputUnknown`. */
+  usage: {
+    input: number;
+    cached: number | null;
+    cacheWrite: number | null;
+    output: number;
+    outputUnknown?: true;
+  } | null;
   /** An estimate, from the request and from earlier exchanges, never from its own response. */
   expected: { input: number; cached: number };
   /** Null when the price is unknown. An estimate when there is no usage. */
@@ -66,7 +72,13 @@ export function reportOf(analysis: Analysis): Report {
       parent,
       thread,
       usage: usage
-        ? { input: usage.input, cached: usage.cached, cacheWrite: usage.cacheWrite, output: usage.output }
+        ? {
+            input: usage.input,
+            cached: usage.cached,
+            cacheWrite: usage.cacheWrite,
+            output: usage.output ?? 0,
+            ...(usage.output === null && { outputUnknown: true }),
+          }
         : null,
       expected: { input: expected.input, cached: expected.cached },
       dollars: dollars && totalOf(dollars),

@@ -139,6 +139,21 @@ describe('streams', () => {
     const { exchanges } = captureOf([{ kind: 'socket', where: 'here', url: 'wss://llm.test/v1/responses', frames }]);
     expect(exchanges.map((exchange) => exchange.response?.id)).toEqual(['a1', 'b1', undefined]);
   });
+  test('the response that follows a steer is not taken for the next call’s', () => {
+    const send = { direction: 'send', time: 1, data: { type: 'response.create', model: 'm' } };
+    const answer = (id: string, parent?: string) =>
+      ['created', 'completed'].map((step) => ({
+        direction: 'receive',
+        time: 2,
+        data: { type: `response.${step}`, response: { id, previous_response_id: parent } },
+      }));
+    const frames = [send, send, ...answer('steered'), ...answer('successor', 'steered'), ...answer('next')];
+    const { exchanges } = captureOf([{ kind: 'socket', where: 'here', url: 'wss://llm.test/v1/responses', frames }]);
+    expect(exchanges.map(({ response, notes }) => [response.id, notes.length])).toEqual([
+      ['steered', 1],
+      ['next', 0],
+    ]);
+  });
 });
 
 describe('captures', () => {
@@ -175,5 +190,18 @@ describe('captures', () => {
   test('calls that are alike in everything still get keys of their own', () => {
     const { exchanges } = captureOf([1, 2, 3].map(() => post('/responses', { requestBody: { input: 'Hi' } })));
     expect(new Set(exchanges.map(({ key }) => key)).size).toBe(3);
+  });
+  test.each([
+    [{ input_tokens: 40 }, { input: 40, output: null }],
+    [
+      { input_tokens: 40, output_tokens: 1e308, input_tokens_details: { cached_tokens: -1 } },
+      { output: null, cached: null },
+    ],
+    [
+      { prompt_tokens: 5, cache_read_input_tokens: 2000 },
+      { input: 2005, cached: 2000 },
+    ],
+  ])('the usage %j reads as %j', (usage, expected) => {
+    expect(only('/responses', { responseBody: { usage } }).response.usage).toMatchObject(expected);
   });
 });

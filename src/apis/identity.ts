@@ -3,7 +3,8 @@ import type { Exchange, Scope } from '../model/exchange.ts';
 import { asObject, asString, type Json, type JsonObject, parseJson } from '../model/json.ts';
 import type { AppIds, Headers } from '../model/record.ts';
 
-const OWNER_NAME = /^(x|app|end)?(user|tenant|customer|account)(id|uuid)?$/;
+const OWNER_NAME =
+  /^(x|app|end)?((user|tenant|customer|account|org|organi[sz]ation)(id|uuid)?|(user|tenant)(name|email)|uid)$/;
 const SESSION_NAME = /^(x|helicone|xclaudecode)?(session|thread|chat|conversation)(id|uuid)?$/;
 // Codex puts its thread ID in x-client-request-id, so that header names no operation.
 const OPERATION_NAME = /^x?(operationid|idempotencykey)$/;

@@ -44,6 +44,9 @@ function readError(body: JsonObject, failed: boolean): ProviderError | null {
   const error = body.error || (failed ? (body.detail ?? body.message) : null);
   if (!error) return null;
   if (!isObject(error)) return { message: asText(error), code: null, param: null };
+  // OpenRouter says only "Provider returned error", and passes the provider's own body along as text.
+  const relayed = readError(asObject(parseJson(asString(dig(error, 'metadata', 'raw')) ?? '')), true);
+  if (relayed?.message) return relayed;
   const code = asText(error.code ?? dig(error, 'details', 'error_code') ?? error.type) || null;
   return { message: asText(error.message), code, param: asString(error.param) };
 }

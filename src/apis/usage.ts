@@ -2,9 +2,13 @@ import type { Usage } from '../model/exchange.ts';
 import { asNumber, asObject, dig, type Json, matches } from '../model/json.ts';
 import type { Api } from '../model/record.ts';
 
-/** Some loggers write every number as a string. */
-const asCount = (value: Json | undefined): number | null =>
-  matches(/^\d{1,12}$/, value) ? Number(value) : typeof value === 'number' && value >= 0 ? asNumber(value) : null;
+const LARGEST_COUNT = 1e12;
+
+/** Some loggers write every number as a string. A count that cannot be one is unknown. */
+function asCount(value: Json | undefined): number | null {
+  const count = matches(/^\d+$/, value) ? Number(value) : asNumber(value);
+  return count !== null && count >= 0 && count < LARGEST_COUNT ? Math.round(count) : null;
+}
 
 export function readUsage(api: Api, value: Json | undefined): Usage | null {
   const usage = asObject(value);
@@ -12,7 +16,7 @@ export function readUsage(api: Api, value: Json | undefined): Usage | null {
   // Gateways mix the two OpenAI spellings, so either is read on either API.
   const stated = count('input_tokens') ?? count('prompt_tokens');
   if (stated === null) return null;
-  const output = count('output_tokens') ?? count('completion_tokens') ?? 0;
+  const output = count('output_tokens') ?? count('completion_tokens');
   const reasoning = asCount(dig(usage.output_tokens_details ?? usage.completion_tokens_details, 'reasoning_tokens'));
   const details = asObject(usage.input_tokens_details ?? usage.prompt_tokens_details);
   const cached = asCount(details.cached_tokens) ?? count('prompt_cache_hit_tokens') ?? count('cache_read_input_tokens');
@@ -20,7 +24,8 @@ export function readUsage(api: Api, value: Json | undefined): Usage | null {
   const longCacheWrite =
     asCount(dig(details, 'cache_write_tokens_details', 'ttl_12h_tokens')) ??
     count('cache_creation', 'ephemeral_1h_input_tokens');
-  // Anthropic alone leaves reads and writes out of its input count.
-  const input = api === 'messages' ? stated + (cached ?? 0) + (cacheWrite ?? 0) : stated;
+  // Anthropic leaves reads and writes out of its input count, and so must a gateway that reads more than it counts.
+  const leavesThemOut = api === 'messages' || (cached ?? 0) > stated;
+  const input = leavesThemOut ? stated + (cached ?? 0) + (cacheWrite ?? 0) : stated;
   return { input, cached, cacheWrite, longCacheWrite, output, reasoning };
 }

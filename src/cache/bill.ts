@@ -31,7 +31,7 @@ export function billOf(
   const usage = usageOf(exchange);
   const basis = usage ? 'reported' : exchange.outcome === 'rejected' || !expected.input ? 'none' : 'expected';
   const tokens = usage
-    ? split(usage.input, usage.cached ?? 0, usage.cacheWrite ?? 0, usage.output)
+    ? split(usage.input, usage.cached ?? 0, usage.cacheWrite ?? 0, usage.output ?? 0)
     : basis === 'expected'
       ? split(expected.input, expected.cached, expected.written, 0)
       : NOTHING;

@@ -1,9 +1,9 @@
-import { usageOf } from '../model/exchange.ts';
+import { type Exchange, usageOf } from '../model/exchange.ts';
 import { differencesFrom } from './differences.ts';
 import { carriedTokens, openingTokens, sharedTokens } from './overlap.ts';
 import { cacheable, type Reads } from './reads.ts';
 import { providerTokens, type SizedPrompt } from './sizing.ts';
-import type { Outlook } from './types.ts';
+import type { BreakCause, Outlook } from './types.ts';
 
 export type Comparison = Pick<Outlook, 'break' | 'couldRead' | 'lostToBreak'>;
 
@@ -14,6 +14,10 @@ const SLACK_SHARE = 0.03;
 export const intactTokens = (prompt: SizedPrompt, baseline: SizedPrompt): number =>
   cacheable(prompt.family, Math.min(prompt.size, providerTokens(baseline, sharedTokens(prompt, baseline))));
 
+/** A break that the client or the provider means to make. */
+export const isIntended = (cause: BreakCause, { compacts }: Exchange): boolean =>
+  compacts || cause === 'compaction' || cause === 'reasoning-dropped';
+
 /** Where a prompt parts from its baseline, and what that cost. */
 export function compare(
   prompt: SizedPrompt,
@@ -23,16 +27,18 @@ export function compare(
 ): Comparison {
   const isRoot = baseline.index !== prompt.link.parent;
   const intact = intactTokens(prompt, baseline);
-  const differences = differencesFrom(baseline, prompt, isRoot);
+  const all = differencesFrom(baseline, prompt, isRoot);
+  // A call to /responses/compact often goes without the thread's instructions and tools, whose return is no fault.
+  const differences = baseline.exchange.compacts ? all.filter(({ cause }) => cause === 'compaction') : all;
   const [first, ...later] = differences.map(({ estimatedAt: _, ...difference }) => difference);
   if (!first) return { break: null, couldRead: Math.max(intact, reads.cached), lostToBreak: 0 };
 
   const found = { ...first, later, atToken: providerTokens(prompt, differences[0]?.estimatedAt ?? 0) };
-  const isIntended = first.cause === 'compaction' || first.cause === 'reasoning-dropped';
   const carried = providerTokens(prompt, isRoot ? openingTokens(prompt) : carriedTokens(prompt, baseline));
   const whole = cacheable(prompt.family, Math.min(carried, baseline.size - baseline.tailTokens));
   const read = Math.max(usageOf(prompt.exchange)?.cached ?? 0, reads.cached);
-  const isCostly = !isIntended && baselineIsAlive && whole - read > SLACK_TOKENS + whole * SLACK_SHARE;
+  const isCostly =
+    !isIntended(first.cause, prompt.exchange) && baselineIsAlive && whole - read > SLACK_TOKENS + whole * SLACK_SHARE;
   if (!isCostly) return { break: found, couldRead: Math.max(intact, reads.cached), lostToBreak: 0 };
   return { break: found, couldRead: whole, lostToBreak: prompt.exchange.outcome === 'rejected' ? 0 : whole - read };
 }

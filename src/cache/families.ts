@@ -1,3 +1,6 @@
+import type { Exchange } from '../model/exchange.ts';
+import { asString } from '../model/json.ts';
+import { getOrAdd } from '../model/lists.ts';
 import type { Api } from '../model/record.ts';
 
 /** The day on which the table was last read against the providers' documentation. */
@@ -145,4 +148,22 @@ export function familyOf(model: string | null, api: Api = 'responses'): Family {
   const [line, version = 0] = lineAndVersion(model ?? '') ?? [];
   const known = FAMILIES.find((row) => row[0] === line && version >= row[1])?.[2];
   return known ?? (api === 'messages' && /claude|^$/i.test(model ?? '') ? UNKNOWN_CLAUDE : UNKNOWN);
+}
+
+/**
+ * The family of each exchange. The model that a response names outranks the name in the request, which on Azure is
+ * a deployment's; a call with no answer goes by the others that used its name.
+ */
+export function familiesOf(exchanges: readonly Exchange[]): Family[] {
+  const known = new Map<string, Family>();
+  const familyNamed = (model: string | null, api: Api): Family =>
+    getOrAdd(known, `${api} ${model}`, () => familyOf(model, api));
+  const served = exchanges.map(({ response, api }) => {
+    const family = familyNamed(asString(response?.fields.model), api);
+    return family === UNKNOWN || family === UNKNOWN_CLAUDE ? undefined : family;
+  });
+  const servedByName = new Map(
+    exchanges.flatMap(({ model }, index) => (served[index] ? [[model, served[index]]] : [])),
+  );
+  return exchanges.map(({ model, api }, index) => served[index] ?? servedByName.get(model) ?? familyNamed(model, api));
 }

@@ -1,5 +1,5 @@
 import { usageOf } from '../model/exchange.ts';
-import { breakpointsOf, estimatedTokensAt } from './breakpoints.ts';
+import { breakpointsOf, estimatedTokensAt, lookedUpFrom } from './breakpoints.ts';
 import { sharedTokens } from './overlap.ts';
 import type { Reads } from './reads.ts';
 import type { SizedPrompt } from './sizing.ts';
@@ -7,6 +7,7 @@ import type { CacheMiss } from './types.ts';
 
 // Smaller shortfalls are rounding and estimation, or too slight to act on.
 const LEAST_SHORTFALL = 512;
+const ESTIMATE_MARGIN = 1.1;
 
 /** Markers that Anthropic refuses outright. */
 function invalidMarkers(prompt: SizedPrompt): CacheMiss['flaw'] {
@@ -21,14 +22,20 @@ function invalidMarkers(prompt: SizedPrompt): CacheMiss['flaw'] {
 /** Why nothing was written, or found, at the end of what two prompts share. */
 function breakpointFault(prompt: SizedPrompt, baseline: SizedPrompt, reads: Reads): Omit<CacheMiss, 'lostTokens'> {
   const shared = sharedTokens(prompt, baseline);
-  const found = reads.cached && (reads.cached / prompt.size) * prompt.estimate * 1.1;
+  const found = reads.cached && (reads.cached / prompt.size) * prompt.estimate * ESTIMATE_MARGIN;
   const written = breakpointsOf(baseline);
   const missed = written.map(estimatedTokensAt).findLast((place) => place > found && place <= shared);
-  if (missed !== undefined && breakpointsOf(prompt).some((breakpoint) => estimatedTokensAt(breakpoint) > missed)) {
-    return { cause: 'bad-breakpoint', flaw: 'beyond-look-back' };
-  }
+  const behindIt = breakpointsOf(prompt).filter(
+    (breakpoint) => estimatedTokensAt(breakpoint) >= (missed ?? Number.POSITIVE_INFINITY),
+  );
+  const lookedUp = behindIt.flatMap((breakpoint) => lookedUpFrom(breakpoint, prompt)).map(estimatedTokensAt);
+  // Both requests marked the right place, and the provider did not write there.
+  if (lookedUp.some((place) => place === missed)) return { cause: 'unexplained' };
+  if (behindIt.length) return { cause: 'bad-breakpoint', flaw: 'beyond-look-back' };
   const markedTooLate = written.some((breakpoint) => breakpoint.explicit && estimatedTokensAt(breakpoint) > shared);
-  return markedTooLate ? { cause: 'bad-breakpoint', flaw: 'after-changing-text' } : { cause: 'no-breakpoint' };
+  return markedTooLate && breakpointsOf(prompt).length
+    ? { cause: 'bad-breakpoint', flaw: 'after-changing-text' }
+    : { cause: 'no-breakpoint' };
 }
 
 /** Why an intact prefix of `couldRead` tokens was not read. */
@@ -44,6 +51,10 @@ export function explainMiss(
   if (flaw) return { cause: 'bad-breakpoint', flaw, lostTokens: 0 };
   // A ceiling that is reached only through the parent's answer promises too little to be missed.
   if (!baseline || baseline.size < family.minimumTokens || exchange.outcome === 'rejected') return null;
+
+  // Organisations never share a cache.
+  const [organization, earlier] = [exchange.scope.organization, baseline.exchange.scope.organization];
+  if (organization && earlier && organization !== earlier) return null;
 
   const reported = usageOf(exchange)?.cached ?? null;
   const [key, baselineKey] = [prompt, baseline].map((side) => side.exchange.request?.fields.prompt_cache_key ?? null);

@@ -1,14 +1,13 @@
 import type { Chain } from '../chain/types.ts';
 import type { Capture } from '../model/capture.ts';
 import type { Exchange } from '../model/exchange.ts';
-import { asString } from '../model/json.ts';
 import { at } from '../model/lists.ts';
 import { assumptionsFor } from './assumptions.ts';
 import type { BlockTokens } from './block-tokens.ts';
 import { breakpointsOf } from './breakpoints.ts';
 import { type Comparison, compare, intactTokens } from './breaks.ts';
 import { EarlierPrompts } from './earlier-prompts.ts';
-import { type Family, familyOf } from './families.ts';
+import { type Family, familiesOf } from './families.ts';
 import { lifetimeOf, timeBetween } from './lifetime.ts';
 import { explainMiss } from './misses.ts';
 import { type Prompt, PromptRenderer } from './prompt.ts';
@@ -37,8 +36,6 @@ class CacheModel {
   readonly #prompts: SizedPrompt[] = [];
   readonly #earlier = new EarlierPrompts();
   readonly #entries = new WrittenEntries();
-  /** By the name that requests use, which on Azure is a deployment's until a response names the model. */
-  readonly #families = new Map<string, Family>();
 
   constructor(chain: Chain, tokens: BlockTokens) {
     this.#tokens = tokens;
@@ -46,10 +43,10 @@ class CacheModel {
     this.#renderer = new PromptRenderer(tokens, chain.links);
   }
 
-  next(exchange: Exchange, index: number): Outlook {
+  next(exchange: Exchange, index: number, family: Family): Outlook {
     const link = at(this.#chain.links, index);
     const parent = link.parent === null ? undefined : this.#prompts[link.parent];
-    const rendered = this.#renderer.render(index, exchange, link, this.#familyOf(exchange), parent);
+    const rendered = this.#renderer.render(index, exchange, link, family, parent);
     const nearest = isAsSent(rendered) ? this.#earlier.nearest(rendered) : undefined;
     const baseline = parent ?? this.#baselineOfRoot(rendered, nearest);
     const twin = nearest?.anchored && link.complete && isSamePrompt(nearest, rendered) ? nearest : undefined;
@@ -80,13 +77,6 @@ class CacheModel {
     };
   }
 
-  #familyOf({ model, api }: Exchange): Family {
-    const key = `${api} ${model}`;
-    const family = this.#families.get(key) ?? familyOf(model, api);
-    this.#families.set(key, family);
-    return family;
-  }
-
   #baselineOfRoot(prompt: Prompt, nearest: SizedPrompt | undefined): SizedPrompt | undefined {
     if (!isAsSent(prompt)) return undefined;
     if (nearest && hasSameOpening(prompt, nearest))
@@ -114,8 +104,6 @@ class CacheModel {
     const { exchange, family } = prompt;
     this.#prompts.push(prompt);
     this.#tokens.learnFrom(exchange);
-    const served = family.assumption && asString(exchange.response?.fields.model);
-    if (served) this.#families.set(`${exchange.api} ${exchange.model}`, familyOf(served, exchange.api));
     if (exchange.outcome === 'rejected' || !isAsSent(prompt)) return;
     this.#earlier.add(prompt);
     if (family.caching !== 'prefix') this.#entries.write(prompt, reads.entry);
@@ -124,5 +112,6 @@ class CacheModel {
 
 export function outlooksOf(capture: Capture, chain: Chain, tokens: BlockTokens): Outlook[] {
   const model = new CacheModel(chain, tokens);
-  return capture.exchanges.map((exchange, index) => model.next(exchange, index));
+  const families = familiesOf(capture.exchanges);
+  return capture.exchanges.map((exchange, index) => model.next(exchange, index, at(families, index)));
 }

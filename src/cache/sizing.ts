@@ -32,7 +32,7 @@ export function scaleOf(prompt: SizedPrompt): number {
 /** What the reported output of the parent adds beyond the estimate for it, if this prompt carries that output. */
 function outputCorrection(prompt: Prompt, parent: SizedPrompt, tokens: BlockTokens): number {
   const usage = usageOf(parent.exchange);
-  if (!usage || sumsHiddenCalls(parent.exchange)) return 0;
+  if (!usage || usage.output === null || sumsHiddenCalls(parent.exchange)) return 0;
   const output = outputOf(parent.exchange).flatMap((item) => item.blocks);
   // Anthropic counts thinking as output without saying how much of it that was.
   if (usage.reasoning === null && output.some((block) => block.kind === 'reasoning')) return 0;

@@ -1,4 +1,5 @@
 import { usageOf } from '../model/exchange.ts';
+import { asText } from '../model/json.ts';
 import { sumsHiddenCalls } from './block-tokens.ts';
 import { type Breakpoint, breakpointsOf, estimatedTokensAt, lookedUpFrom, type Position } from './breakpoints.ts';
 import type { Lifetime } from './families.ts';
@@ -16,8 +17,8 @@ export interface Entry {
 const UNCACHED_END = 3;
 
 function keyOf({ space, historySpace, family, exchange }: Prompt, { head, history }: Position): string {
-  const cacheKey = family.caching === 'breakpoints' ? exchange.request?.fields.prompt_cache_key : '';
-  return `${space} ${cacheKey ?? ''} ${head.id} ${history?.block ? `${history.id} ${historySpace}` : ''}`;
+  const cacheKey = family.caching === 'breakpoints' ? asText(exchange.request?.fields.prompt_cache_key) : '';
+  return `${space} ${cacheKey} ${head.id} ${history?.block ? `${history.id} ${historySpace}` : ''}`;
 }
 
 export const tokensAt = (prompt: SizedPrompt, position: Position): number =>

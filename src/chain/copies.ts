@@ -1,78 +1,123 @@
 import { type Exchange, outputOf } from '../model/exchange.ts';
 import { type Block, type Item, isProviderWritten, isSystemItem, isUserContent, textOf } from '../model/item.ts';
 import { at } from '../model/lists.ts';
-import { TELLING_ID, TELLING_TEXT } from './content-match.ts';
+import { byteLength } from '../model/pool.ts';
+import { blocksOf } from './dialogue.ts';
 import type { Held } from './held.ts';
+import { isTellingId, isTellingText } from './marks.ts';
 import type { Copy, Link } from './types.ts';
 
-// A shorter system message that comes again is an update, such as a mode switched back.
-const SHORTEST_STACKED_TEXT = 200;
+// A shorter system message that comes again may be an update, such as a mode switched back.
+const SHORTEST_STACKED_BYTES = 200;
+
+/** How often the model is known to have written a block in this thread. */
+type TimesWritten = (block: Block) => number;
+
+/** Calls with one ID are one call, even if a client respelled their arguments. */
+const identityOf = (block: Block): string | number => (block.kind === 'call' && block.callId) || block.seen;
+
+function systemCopies({ sent }: Link, held: Held): Copy[] {
+  const copies: Copy[] = [];
+  const places = new Map<number, number>();
+  let isUpdated = held.hasSystemUpdate();
+  for (const [index, item] of sent.entries()) {
+    if (!isSystemItem(item)) continue;
+    const firstAt = held.placeOf(item) ?? places.get(item.seen);
+    if (firstAt === undefined) {
+      isUpdated ||= index > places.size;
+      places.set(item.seen, held.items.length + index);
+    } else if ((firstAt === 0 && !isUpdated) || byteLength(textOf(item)) >= SHORTEST_STACKED_BYTES) {
+      copies.push({ index, firstAt, kind: 'system' });
+    }
+  }
+  return copies;
+}
+
+/** What a copy of a provider-written block is, given that the model did not write it so often. */
+function kindOfSurplus(block: Block, first: Block, wasWritten: boolean, afterSameItem: boolean): Copy['kind'] | null {
+  const id = block.callId ?? (block.id === first.id ? block.id : null);
+  if (id) return wasWritten || (isTellingId(id) && block.seen === first.seen) ? 'same-id' : null;
+  return afterSameItem && (wasWritten || isTellingText(block.text)) ? 'run' : null;
+}
+
+/** Provider output that the input holds more often than it was written, with its lead-in and its results. */
+function outputCopies({ sent }: Link, offset: number, timesWritten: TimesWritten): Copy[] {
+  const copies: Copy[] = [];
+  const earlier = new Map<string | number, { block: Block; index: number; count: number }>();
+  const results = new Map<number, number>();
+  for (const [index, item] of sent.entries()) {
+    if (item.blocks[0]?.kind === 'result') {
+      const [first, previous] = [results.get(item.seen), copies.at(-1)];
+      if (first === undefined) results.set(item.seen, index);
+      else if (previous?.index === index - 1) copies.push({ index, firstAt: offset + first, kind: previous.kind });
+    }
+    for (const block of tellingBlocksOf(item)) {
+      const first = earlier.get(identityOf(block));
+      if (!first) earlier.set(identityOf(block), { block, index, count: 1 });
+      if (!first || first.index === index || ++first.count <= timesWritten(block)) continue;
+      const afterSameItem = first.index > 0 && sent[first.index - 1]?.seen === sent[index - 1]?.seen;
+      const kind = kindOfSurplus(block, first.block, timesWritten(block) > 0, afterSameItem);
+      // The pointer goes to the second ID, so only a run takes its lead-in along.
+      if (kind === 'run') copies.push({ index: index - 1, firstAt: offset + first.index - 1, kind });
+      if (kind) copies.push({ index, firstAt: offset + first.index, kind });
+    }
+  }
+  return copies;
+}
+
+/** An item is known by its calls, or else by the last thing that the provider wrote in it. */
+function tellingBlocksOf({ blocks }: Item): readonly Block[] {
+  const written = blocks.filter(isProviderWritten);
+  return written.some(({ kind }) => kind === 'call')
+    ? written.filter(({ kind }) => kind === 'call')
+    : written.slice(-1);
+}
 
 function doublesItsQuestion({ sent }: Link): boolean {
   const [before, last] = [sent.at(-2), sent.at(-1)];
   return !!last?.blocks.length && last.seen === before?.seen && last.blocks.every(isUserContent);
 }
 
-function isStacked(item: Item, index: number, firstAt: number): boolean {
-  return (index === 0 && firstAt === 0) || textOf(item).length >= SHORTEST_STACKED_TEXT;
+/** A user may send a message twice; it takes a client to do so on successive requests. */
+function questionCopies(link: Link, offset: number, links: readonly Link[]): Copy[] {
+  const { sent, parent, children } = link;
+  if (!doublesItsQuestion(link)) return [];
+  const kin = parent === null ? children : [parent, ...children];
+  if (!kin.some((index) => doublesItsQuestion(at(links, index)))) return [];
+  return [{ index: sent.length - 1, firstAt: offset + sent.length - 2, kind: 'doubled-question' }];
+}
+
+function countWritten(exchanges: readonly Exchange[], links: readonly Link[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const count = (key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
+  const keysOf = ({ thread }: Link, blocks: readonly Block[]): string[] =>
+    blocks.map((block) => `${thread} ${identityOf(block)}`);
+  for (const [index, exchange] of exchanges.entries()) {
+    keysOf(at(links, index), blocksOf(outputOf(exchange), isProviderWritten)).forEach(count);
+  }
+  // A thread that began before the capture brings along its earlier copies of a stock answer or a reused ID.
+  const isStock = (block: Block): boolean =>
+    isProviderWritten(block) && (block.callId ? !isTellingId(block.callId) : !block.id && !isTellingText(block.text));
+  for (const link of links.filter(({ parent }) => parent === null)) {
+    keysOf(link, blocksOf(link.sent, isStock))
+      .filter((key) => counts.has(key))
+      .forEach(count);
+  }
+  return counts;
 }
 
 /** Finds the copies that an input holds of itself, and the system messages that it sends again. */
 export function copyFinder(exchanges: readonly Exchange[], links: readonly Link[]): (link: Link, held: Held) => Copy[] {
-  const timesProduced = new Map<string, number>();
-  for (const [index, exchange] of exchanges.entries()) {
-    for (const { seen } of outputOf(exchange).flatMap((item) => item.blocks)) {
-      const key = `${at(links, index).thread} ${seen}`;
-      timesProduced.set(key, (timesProduced.get(key) ?? 0) + 1);
-    }
-  }
-
-  /** Whether the `count`th copy of a provider-written block is one more than the model wrote. */
-  function surplusKind(link: Link, block: Block, first: Block | undefined, count: number): Copy['kind'] | null {
-    const produced = timesProduced.get(`${link.thread} ${block.seen}`) ?? 0;
-    if (count <= produced) return null;
-    const id = block.callId ?? (block.id === first?.id ? block.id : null);
-    if (id) return produced || id.length >= TELLING_ID ? 'same-id' : null;
-    return produced || block.text.length >= TELLING_TEXT ? 'run' : null;
-  }
-
+  const written = countWritten(exchanges, links);
   return (link, held) => {
-    const { sent, repeats, parent, children } = link;
     const offset = held.items.length;
-    const repeated = new Set(repeats.map((repeat) => repeat.index));
-    const earlier = new Map<number, { first: number; count: number }>();
-    const copies = new Map<number, Copy>();
-    const add = (index: number, first: number, kind: Copy['kind']): void => {
-      if (!repeated.has(index) && !copies.has(index)) copies.set(index, { index, firstAt: first, kind });
-    };
-
-    for (const [index, item] of sent.entries()) {
-      const twin = earlier.get(item.seen);
-      if (twin) twin.count++;
-      else earlier.set(item.seen, { first: index, count: 1 });
-      if (isSystemItem(item)) {
-        const firstAt = held.placeOf(item) ?? (twin && offset + twin.first);
-        if (firstAt !== undefined && isStacked(item, index, firstAt)) add(index, firstAt, 'system');
-      }
-      if (!twin) continue;
-      const position = item.blocks.findLastIndex(isProviderWritten);
-      const block = item.blocks[position];
-      const original = at(sent, twin.first);
-      const kind = block ? surplusKind(link, block, original.blocks[position], twin.count) : null;
-      const sameLeadIn = twin.first > 0 && sent[twin.first - 1]?.seen === sent[index - 1]?.seen;
-      if (kind === 'same-id' || (kind === 'run' && sameLeadIn)) {
-        // The pointer goes to the second ID, so only a run takes its lead-in along.
-        if (kind === 'run') add(index - 1, offset + twin.first - 1, kind);
-        add(index, offset + twin.first, kind);
-      }
-      const previous = copies.get(index - 1);
-      if (previous && item.blocks[0]?.kind === 'result') add(index, offset + twin.first, previous.kind);
-    }
-
-    const kin = parent === null ? children : [parent, ...children];
-    if (doublesItsQuestion(link) && kin.some((index) => doublesItsQuestion(at(links, index)))) {
-      add(sent.length - 1, offset + sent.length - 2, 'doubled-question');
-    }
-    return [...copies.values()].sort((a, b) => a.index - b.index);
+    const timesWritten: TimesWritten = (block) => written.get(`${link.thread} ${identityOf(block)}`) ?? 0;
+    const found = [
+      ...systemCopies(link, held),
+      ...outputCopies(link, offset, timesWritten),
+      ...questionCopies(link, offset, links),
+    ];
+    const counted = new Set(link.repeats.map((repeat) => repeat.index));
+    return found.filter(({ index }) => !counted.has(index) && counted.add(index)).sort((a, b) => a.index - b.index);
   };
 }

@@ -1,4 +1,4 @@
-import type { Block, Item } from '../model/item.ts';
+import { type Block, type Item, isSystemItem } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { runsOf } from './history.ts';
 import type { History, Link } from './types.ts';
@@ -11,6 +11,8 @@ export interface Held {
   placeOfId(id: string): number | undefined;
   placeOfCall(callId: string): number | undefined;
   isAnswered(callId: string): boolean;
+  /** Whether a new system message has come since the ones that open the history. */
+  hasSystemUpdate(): boolean;
   /** Calls that have no result yet, by call ID. */
   readonly openCalls: ReadonlyMap<string, Block>;
 }
@@ -29,6 +31,7 @@ class HeldCursor implements Held {
   placeOfId = (id: string): number | undefined => this.#places.get(`id ${id}`);
   placeOfCall = (callId: string): number | undefined => this.#places.get(`call ${callId}`);
   isAnswered = (callId: string): boolean => this.#places.has(`result ${callId}`);
+  hasSystemUpdate = (): boolean => this.#places.has('system update');
 
   moveTo(history: History): this {
     const added = runsOf(history, (run) => this.#indexed.has(run));
@@ -51,6 +54,8 @@ class HeldCursor implements Held {
   }
 
   #add(item: Item): void {
+    if (!isSystemItem(item)) this.#note('dialogue');
+    else if (this.#places.has('dialogue') && !this.#places.has(item.seen)) this.#note('system update');
     this.#note(item.seen);
     for (const block of item.blocks) {
       const { id, callId, kind } = block;

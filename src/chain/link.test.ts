@@ -116,3 +116,11 @@ test('what one branch holds is not held by its sibling', () => {
   });
   expect(links.flatMap((link) => link.repeats)).toEqual([]);
 });
+
+test('the user settles a tie between equal openings', () => {
+  const parents = parentsOf((t) => {
+    for (const name of ['ann', 'bob']) t.call({ user: name, input: 'Hi' }, { say: 'Hello' });
+    for (const name of ['ann', 'bob']) t.call({ user: name, input: [user('Hi'), assistant('Hello'), user(name)] });
+  });
+  expect(parents).toEqual([null, null, 0, 1]);
+});

@@ -88,7 +88,7 @@ class Linker {
     const { parentId, conversationId } = stateIdsOf(exchange);
     const byId = parentId ? this.#byParentId(exchange, parentId) : null;
     if (byId && (byId.parent !== null || !conversationId)) return byId;
-    if (!conversationId) return { ...NO_ANCESTRY, ...this.#contents.find(sent) };
+    if (!conversationId) return { ...NO_ANCESTRY, ...this.#contents.find(exchange, sent) };
     const { last, history, complete } = this.conversations.stateAt(conversationId, exchange.startedAt);
     const via = last === null ? null : 'conversation';
     return { ...NO_ANCESTRY, ...byId, parent: last, via, inherited: history, complete: complete && !byId };

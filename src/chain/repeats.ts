@@ -1,6 +1,6 @@
 import { type Item, isProviderWritten } from '../model/item.ts';
-import { TELLING_ID } from './content-match.ts';
 import type { Held } from './held.ts';
+import { isTellingId } from './marks.ts';
 import type { Repeat } from './types.ts';
 
 const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
@@ -9,8 +9,7 @@ function placeByIdentity(item: Item, held: Held): number | undefined {
   for (const { id, kind, callId } of item.blocks) {
     const place = id ? held.placeOfId(id) : undefined;
     if (place !== undefined) return place;
-    // Some hosts number calls from 0 in every response, so a short ID is not enough.
-    if (kind === 'call' && callId) return callId.length >= TELLING_ID ? held.placeOfCall(callId) : undefined;
+    if (kind === 'call' && callId) return isTellingId(callId) ? held.placeOfCall(callId) : undefined;
   }
   return undefined;
 }

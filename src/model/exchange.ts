@@ -21,7 +21,7 @@ export interface Usage {
   readonly cacheWrite: number | null;
   /** The part of the writes that has the longer lifetime (1 hour, 12 hours). */
   readonly longCacheWrite: number | null;
-  readonly output: number;
+  readonly output: number | null;
   /** Part of the output. */
   readonly reasoning: number | null;
 }

@@ -14,15 +14,15 @@ const wording = (title: string, fix: string, evidence: Wording['message']): Word
 });
 
 export const BROKEN_PARENT_WORDINGS: Record<string, Wording> = {
-  'wrong-kind': wording(
-    'Parent is the wrong kind of ID',
-    'Save response.id, from the body of the response.',
-    (v) => `${quoted(v.id)} is the ID of something else, such as a request, a message or a conversation.`,
+  'wrong-kind': wording('Parent is the wrong kind of ID', 'Save response.id, from the body of the response.', (v) =>
+    v.compacts
+      ? `#${v.parent} is a compaction, which cannot be a parent: send its output as the input of a new chain.`
+      : `${quoted(v.id)} is the ID of something else, such as a request, a message or a conversation.`,
   ),
   malformed: wording(
     'Parent ID is damaged',
     'Store the ID whole and unchanged: no trimming, no fixed-width column, no placeholder.',
-    (v) => `${JSON.stringify(v.id ?? '')} is not a response ID as the provider issued it.`,
+    (v) => `${JSON.stringify(v.id ?? '')} is not an ID as the provider issued it.`,
   ),
   'not-stored': wording(
     'Parent was never stored',
@@ -30,7 +30,7 @@ export const BROKEN_PARENT_WORDINGS: Record<string, Wording> = {
     (v) =>
       v.parent === undefined
         ? 'Responses are not stored for this organisation, so none can be continued by ID.'
-        : `#${v.parent} ran with store: false, so the server kept nothing to continue from.`,
+        : `#${v.parent} ran with store: false, so the server kept nothing to continue from.${v.forced ? ' The request did not ask for that; zero data retention forces it.' : ''}`,
   ),
   'other-connection': wording(
     'Parent lived on another connection',
@@ -61,7 +61,7 @@ export const BROKEN_PARENT_WORDINGS: Record<string, Wording> = {
   unsupported: wording(
     'Endpoint keeps no state',
     'Use manual replay with this endpoint.',
-    () => 'This endpoint does not take a parent or conversation ID.',
+    () => 'This endpoint does not take a parent or conversation ID on this request.',
   ),
   'missing-item': wording(
     'Referenced item was not stored',
@@ -72,6 +72,8 @@ export const BROKEN_PARENT_WORDINGS: Record<string, Wording> = {
     'Parent not found',
     'Check where the ID came from, and rebuild the history from your own copy.',
     (v) =>
-      `The server could not use ${v.id ? quoted(v.id) : 'the ID'}, and the capture does not show why. It may be deleted, unstored or from another project.`,
+      v.evicted === undefined
+        ? `The server could not use ${v.id ? quoted(v.id) : 'the ID'}, and the capture does not show why. It may be expired, deleted, unstored or from another project.`
+        : `#${v.evicted} was not stored. A WebSocket remembers only the latest response of each lane, and forgets it when a continuation fails.`,
   ),
 };

@@ -1,13 +1,18 @@
 import { Outputs } from '../chain/outputs.ts';
 import { inputPointer } from '../model/body.ts';
-import { errorMatching, pointerNamedBy } from './answers.ts';
+import type { Severity } from '../model/finding.ts';
+import { pointerNamedBy, statedCause } from './answers.ts';
 import { counted, providerSaid, quoted, when } from './phrases.ts';
-import { reasoningFaults } from './reasoning-faults.ts';
+import { type ReasoningFault, reasoningFaults } from './reasoning-faults.ts';
 import type { Observation, Rule, Scene, Wording } from './rule.ts';
 import { describeScopeChange } from './scope.ts';
 
 const ERRORS: ReadonlyArray<[cause: string, pattern: RegExp]> = [
   ['orphaned', /without its required (following|'reasoning') item|Expected `thinking` or `redacted_thinking`/i],
+  [
+    'orphaned',
+    /Missing `?reasoning_content|reasoning_content`? .*(is missing|must be passed back)|missing a thought.signature/i,
+  ],
   ['not-encrypted', /Item with id 'rs_[^']*' not found/i],
   ['foreign', /(encrypted.content|thinking)[\s\S]*organi[sz]ation/i],
   [
@@ -23,6 +28,34 @@ function dropped({ exchange }: Scene): Observation | null {
   if (!first) return null;
   const pointer = pointerNamedBy(exchange, first.item);
   return { cause: 'dropped', severity: 'warning', pointer, values: { count: items.length, reason: first.reason } };
+}
+
+function observe(scene: Scene, faults: readonly ReasoningFault[]): Observation | null {
+  const { exchange } = scene;
+  const observed = (
+    { cause, index, path, values }: ReasoningFault,
+    severity: Severity,
+    error?: string,
+  ): Observation => ({
+    cause,
+    severity,
+    pointer: inputPointer(exchange, index, path),
+    values: { ...values, error },
+  });
+  const stated = statedCause(exchange, ERRORS);
+  if (!stated) {
+    // A request that was rejected for something else says nothing about its scope.
+    const fault = faults.find(({ cause }) => cause !== 'foreign' || exchange.outcome === 'unknown');
+    if (fault && !fault.isSlight) return observed(fault, 'warning');
+    return dropped(scene) ?? (fault ? observed(fault, 'info') : null);
+  }
+  const { cause, error } = stated;
+  // Another scope can explain a ciphertext or an ID that was refused. No other fault stands in for the stated one.
+  const fault =
+    faults.find((found) => found.cause === cause && !found.isSlight) ??
+    faults.find((found) => found.cause === 'foreign' && cause !== 'orphaned');
+  if (fault) return observed(fault, 'error', error);
+  return { cause, severity: 'error', pointer: pointerNamedBy(exchange, error), values: { error } };
 }
 
 const wording = (title: string, fix: string, evidence: Wording['message']): Wording => ({
@@ -45,14 +78,14 @@ export const brokenReasoning: Rule = {
     orphaned: wording(
       'Reasoning parted from its answer',
       'Replay output items as you received them, and keep or strip the IDs of a whole response together.',
-      () => 'A reasoning item and the item that followed it no longer stand together under their IDs.',
+      () => 'Reasoning and the item that followed it were not replayed together as they were received.',
     ),
     altered: wording(
-      'Reasoning was changed',
+      'Replayed output was changed',
       'Replay output items exactly as you received them, after an unchanged history.',
       (v) =>
         v.phase
-          ? 'A replayed message has another phase than it was given.'
+          ? 'A replayed message has lost or changed the phase that it was given, which can lower the quality of later answers.'
           : 'A reasoning item, or what came before it, is not as the provider signed it.',
     ),
     foreign: wording(
@@ -71,19 +104,6 @@ export const brokenReasoning: Rule = {
   checker: ({ turns }) => {
     const outputs = new Outputs();
     for (const { exchange, index } of turns) outputs.add(exchange, index);
-    return (scene) => {
-      const { exchange } = scene;
-      const [stated, pattern] = ERRORS.find(([, candidate]) => errorMatching(exchange, candidate)) ?? [];
-      const error = pattern && errorMatching(exchange, pattern);
-      const faults = reasoningFaults(scene, outputs, turns);
-      const fault =
-        faults.find(({ cause }) => cause === stated) ?? faults.find(({ cause }) => cause !== 'foreign' || error);
-      if (!fault)
-        return stated
-          ? { cause: stated, severity: 'error', pointer: pointerNamedBy(exchange, error), values: { error } }
-          : dropped(scene);
-      const pointer = inputPointer(exchange, fault.index, fault.path);
-      return { cause: fault.cause, severity: error ? 'error' : 'warning', pointer, values: { ...fault.values, error } };
-    };
+    return (scene) => observe(scene, reasoningFaults(scene, outputs, turns));
   },
 };

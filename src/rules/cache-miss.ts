@@ -3,7 +3,7 @@ import { usageOf } from '../model/exchange.ts';
 import { asString } from '../model/json.ts';
 import { groupBy, sumOf } from '../model/lists.ts';
 import { formatDuration } from '../model/wording.ts';
-import { errorMatching } from './answers.ts';
+import { errorMatching, pointerNamedBy } from './answers.ts';
 import { counted, figure, providerSaid, quoted, when } from './phrases.ts';
 import type { Rule, Turn } from './rule.ts';
 
@@ -62,7 +62,7 @@ export const cacheMiss: Rule = {
       message: (v) =>
         `About ${counted(v.lost, 'token')} are the same as in #${v.baseline}, but no breakpoint ends them, so they were not read.`,
       why: 'This model reads only up to a place where an earlier request wrote. A shared prefix is not enough.',
-      fix: 'Mark the last stable block: cache_control on Anthropic, prompt_cache_breakpoint on GPT-5.6 and later.',
+      fix: 'Mark the last stable block: cache_control on Anthropic, prompt_cache_breakpoint on GPT-5.6 and later, where instructions must become a developer message to take one.',
     },
     'bad-breakpoint': {
       title: 'Cache marker is misplaced',
@@ -74,7 +74,7 @@ export const cacheMiss: Rule = {
     unexplained: {
       title: 'Cache missed by chance',
       message: (v) =>
-        `Nothing in the request explains it: up to ${counted(v.expected, 'token')} could have been read, and ${figure(v.read)} were.`,
+        `Nothing in the request explains it: up to ${counted(v.expected, 'token')} could have been read, and ${figure(v.read)} were.${when(v.running, `It started while #${v.baseline} was still running, perhaps before that had written the cache.`)}`,
       why: 'Caching is best effort. A request can land on a machine that does not hold its prefix.',
       fix: 'Nothing: this is not the client’s doing.',
     },
@@ -93,15 +93,20 @@ export const cacheMiss: Rule = {
     return (scene) => {
       const { miss, baseline, expected } = scene.outlook;
       const error = errorMatching(scene.exchange, MARKER_ERROR);
-      if (!miss) return error ? { cause: 'bad-breakpoint', severity: 'error', values: { error } } : null;
+      const refusedAt = error ? pointerNamedBy(scene.exchange, error) : null;
+      if (!miss)
+        return error ? { cause: 'bad-breakpoint', severity: 'error', pointer: refusedAt, values: { error } } : null;
       const { cause, lostTokens: lost, idleMs, lifetimeMs } = miss;
       const isInfo = cause === 'unexplained' || (cause === 'expired' && !avoidable.has(scene.index));
       const keys = cause === 'key-changed' ? { was: keyOf(turns[baseline ?? -1]), now: keyOf(scene) } : {};
-      const reads = { expected: expected.cached, read: usageOf(scene.exchange)?.cached ?? 0 };
+      const read = usageOf(scene.exchange)?.cached ?? 0;
+      const reads = { expected: Math.max(expected.cached, read + lost), read };
+      const overlaps =
+        (turns[baseline ?? -1]?.exchange.endedAt ?? 0) > (scene.exchange.startedAt ?? Number.POSITIVE_INFINITY);
       return {
         cause: cause === 'unexplained' && scene.exchange.fidelity !== 'wire' ? 'unchecked' : cause,
         severity: error ? 'error' : isInfo ? 'info' : 'warning',
-        pointer: cause === 'key-changed' ? '/prompt_cache_key' : null,
+        pointer: cause === 'key-changed' ? '/prompt_cache_key' : refusedAt,
         values: {
           baseline: baseline ?? undefined,
           lost,
@@ -109,6 +114,7 @@ export const cacheMiss: Rule = {
           lifetimeMs,
           flaw: miss.flaw && FLAW_NAMES.indexOf(miss.flaw),
           error,
+          running: overlaps ? 1 : undefined,
           ...reads,
           ...keys,
         },

@@ -18,6 +18,8 @@ describe('prefix-break', () => {
     ['当前时间:2026年12月1日', '当前时间:2026年12月2日'],
     ['Trace 3f2a9c1e-77aa-4b1c-9d00-0a1b2c3d4e5f', 'Trace 91bc04d2-77aa-4b1c-9d00-0a1b2c3d4e5f'],
     ['Turn 3', 'Turn 4'],
+    ['現在時刻：９時１０分', '現在時刻：９時１１分'],
+    ['nonce: kQzXbW', 'nonce: PlmRtA'],
     ['Directory: /srv/app', 'Directory: /srv/lib'],
     [' M cart.ts', ' M order.ts'],
   ]) {
@@ -168,6 +170,29 @@ describe('prefix-break', () => {
     const second = t.call({ previous_response_id: first.id, input: [toolResult('call_a', prose(2000, 'b'))] });
     t.call({ previous_response_id: second.id, input: 'More' });
   });
+  raises(
+    'a changed amount',
+    ['warning prefix-break/instructions-edited@1'],
+    turns(opening('Refund up to $50.'), opening('Refund up to $80.')),
+  );
+  raises(
+    'a line put in before a fixed date',
+    ['warning prefix-break/instructions-edited@1'],
+    turns(opening('We opened on 2020-01-05.'), opening('Be brief.\nWe opened on 2020-01-05.')),
+  );
+  raises('reasoning taken out of a replay', ['info prefix-break/history-edited@2'], (t) => {
+    const model = 'gpt-5.6-sol';
+    const thought = { type: 'reasoning', summary: [], encrypted_content: 'sealed' };
+    t.call({ model, input: 'Hi' }, { output: [thought, assistant('Hello')] });
+    const { output } = t.call({ model, input: [user('Hi'), thought, assistant('Hello'), user('More')] });
+    t.call({ model, input: [user('Hi'), assistant('Hello'), user('More'), ...output, user('Thanks')] });
+  });
+  allows('a compaction that goes without the instructions', (t) => {
+    const { id } = t.call({ instructions: POLICY, input: prose(3000, 'orders') });
+    const compaction = [{ type: 'compaction', id: 'cmp_1', encrypted_content: 'sealed' }];
+    t.call({ previous_response_id: id }, { path: '/responses/compact', output: compaction });
+    t.call({ instructions: POLICY, input: [...compaction, user('More')] });
+  });
 });
 
 describe('cache-miss', () => {
@@ -237,6 +262,13 @@ describe('cache-miss', () => {
   };
   raises('a write beyond the look-back', ['warning cache-miss/bad-breakpoint@1'], appending(19));
   allows('a write just within the look-back', appending(18));
+  raises('a breakpoint at which the provider wrote nothing', ['info cache-miss/unexplained@1'], (t) => {
+    const { id } = t.call({ model: 'gpt-5.6-sol', input: POLICY }, { usage: { input: 3000, written: 0 } });
+    t.call({ model: 'gpt-5.6-sol', previous_response_id: id, input: 'More' }, { usage: { input: 3020, written: 0 } });
+  });
+  allows('a cache key that is no text', (t) =>
+    t.call({ model: 'gpt-5.6-sol', prompt_cache_key: { toString: 1 }, input: POLICY }),
+  );
 });
 
 describe('uncached-instructions', () => {
@@ -252,6 +284,10 @@ describe('uncached-instructions', () => {
   );
   allows('short ones', onModel('gpt-6.2-sol', 'Be kind'));
   allows('long ones on GPT-6.1', onModel('gpt-6.1-sol', POLICY));
+  raises('a deployment that serves GPT-6.2', ['warning uncached-instructions@1'], (t) => {
+    for (const input of ['Hi', 'Hello'])
+      t.call({ model: 'gpt-4-prod', instructions: POLICY, input }, { response: { model: 'gpt-6.2-sol' } });
+  });
 });
 
 describe('context-pressure', () => {
@@ -261,4 +297,16 @@ describe('context-pressure', () => {
   raises('an overflow', ['error context-pressure@0'], (t) =>
     t.call({ input: 'Hi' }, { error: { code: 'context_length_exceeded', message: 'Too long.' } }),
   );
+  const onSonnet =
+    (sizes: number[], requestHeaders = {}) =>
+    (t: Traffic) => {
+      for (const input of sizes) {
+        t.call(
+          { model: 'claude-sonnet-4-5', messages: [user(`${input}`)] },
+          { api: 'messages', usage: { input }, record: { requestHeaders } },
+        );
+      }
+    };
+  allows('a window that a header widens', onSonnet([190_000], { 'anthropic-beta': 'context-1m-2025-08-07' }));
+  allows('a window that a later call shows to be wider', onSonnet([190_000, 230_000]));
 });

@@ -1,5 +1,7 @@
 import type { Exchange } from '../model/exchange.ts';
-import { agentKey, isStateful, isSubAgent } from './answers.ts';
+import { dig } from '../model/json.ts';
+import { agentKey, isSubAgent } from './agents.ts';
+import { isStateful } from './answers.ts';
 import { quoted } from './phrases.ts';
 import type { Rule } from './rule.ts';
 
@@ -11,6 +13,12 @@ interface Claim {
 /** A user ID from a header counts when the body names nobody. */
 const ownersOf = ({ owners, ids }: Exchange): Exchange['owners'] =>
   ids.user && !Object.keys(owners).length ? { 'user ID': ids.user } : owners;
+
+function pointerTo({ fidelity, request }: Exchange, field: string): string | null {
+  const [name = '', key = ''] = field.split('.');
+  if (fidelity !== 'wire' || !request?.fields[name]) return null;
+  return /^[a-z_-]+$/i.test(key) && dig(request.fields, name, key) ? `/${name}/${key}` : `/${name}`;
+}
 
 export const crossedUsers: Rule = {
   name: 'crossed-users',
@@ -45,18 +53,16 @@ export const crossedUsers: Rule = {
       for (const [field, now] of Object.entries(ownersOf(exchange))) {
         const claim = claims[parent.index]?.get(field);
         if (!claim || claim.id === now) continue;
-        const name = field.split('.')[0] ?? '';
-        const pointer = exchange.fidelity === 'wire' && exchange.request?.fields[name] ? `/${name}` : null;
         return {
           cause: null,
           severity: 'error',
-          pointer,
+          pointer: pointerTo(exchange, field),
           values: { field, now, was: claim.id, earlier: claim.exchange },
         };
       }
       const [now, was] = [exchange.ids.session, parent.exchange.ids.session];
-      const handsOff = isSubAgent(exchange) || agentKey(exchange) !== agentKey(parent.exchange);
-      if (!now || !was || now === was || handsOff) return null;
+      if (!now || !was || now === was) return null;
+      if (isSubAgent(exchange) || agentKey(exchange) !== agentKey(parent.exchange)) return null;
       return { cause: 'session', severity: 'warning', values: { now, was, earlier: parent.index } };
     };
   },

@@ -1,6 +1,7 @@
 import { parentPointer } from '../model/body.ts';
 import { type Exchange, usageOf } from '../model/exchange.ts';
-import { agentKey, bodyKey, errorMatching, isStateful, isSubAgent, wasAccepted } from './answers.ts';
+import { agentKey, isSubAgent } from './agents.ts';
+import { bodyKey, capturesAnswers, errorMatching, isStateful, wasCutOff } from './answers.ts';
 import { providerSaid, when } from './phrases.ts';
 import type { Observation, Rule, Scene, Turn } from './rule.ts';
 import { isFirstTurn, type Kinship, kinshipsOf } from './siblings.ts';
@@ -11,18 +12,16 @@ const LONGEST_RETRY_WAIT_MS = 15 * 60_000;
 const isSdkRetry = ({ requestHeaders }: Exchange): boolean => Number(requestHeaders['x-stainless-retry-count']) > 0;
 const sibling = ({ index }: Turn): Observation['related'] => [{ exchange: index, role: 'sibling' }];
 
-function retry({ exchange, outlook }: Scene, earlier: Turn | undefined, capturesAnswers: boolean): Observation | null {
+function retry({ exchange, outlook }: Scene, earlier: Turn | undefined, hasAnswers: boolean): Observation | null {
   if (!earlier || (exchange.startedAt ?? 0) - (earlier.exchange.startedAt ?? 0) > LONGEST_RETRY_WAIT_MS) return null;
-  const { outcome, request } = earlier.exchange;
   // A proxy can see an answer that the client gave up on.
-  const wasCut = outcome === 'open' ? !request?.fields.background : outcome === 'unknown' && capturesAnswers;
-  if (!wasCut && !isSdkRetry(exchange)) return null;
+  if (!wasCutOff(earlier.exchange, hasAnswers) && !isSdkRetry(exchange)) return null;
   return {
     cause: 'retry',
     severity: 'warning',
     values: { earlier: earlier.index, responseId: earlier.exchange.response?.id ?? undefined },
     // Only a first attempt that got a response is known to have been billed.
-    extraTokens: outcome === 'unknown' ? 0 : (usageOf(exchange)?.input ?? outlook.expected.input),
+    extraTokens: earlier.exchange.outcome === 'unknown' ? 0 : (usageOf(exchange)?.input ?? outlook.expected.input),
     related: sibling(earlier),
   };
 }
@@ -33,8 +32,9 @@ function race(scene: Scene, { overlapping: earlier, sameRequest }: Kinship): Obs
   const ends = [earlier, scene].filter((turn) => !turn.link.children.length);
   // A conversation appends both turns. A stateless client forks freely, so there it takes a turn that was lost.
   const lost = ends.length === 1 && !exchange.request?.conversationId ? ends[0] : undefined;
-  const isRace = isStateful(exchange) ? ends.length > 0 : lost && agentKey(exchange) === agentKey(earlier.exchange);
-  if (!isRace) return null;
+  if (isStateful(exchange) ? !ends.length : !lost) return null;
+  // A side call, such as for a title, is meant to run beside the turn and to end there. A conversation would keep it.
+  if (!exchange.request?.conversationId && agentKey(exchange) !== agentKey(earlier.exchange)) return null;
   return {
     cause: 'race',
     severity: 'warning',
@@ -49,7 +49,8 @@ function race(scene: Scene, { overlapping: earlier, sameRequest }: Kinship): Obs
 
 function staleCursor({ exchange }: Scene, answered: Turn | undefined): Observation | null {
   const error =
-    errorMatching(exchange, /thread_already_continued/) ?? (answered && errorMatching(exchange, /No tool call found/));
+    errorMatching(exchange, /thread_already_continued/) ??
+    (answered && errorMatching(exchange, /No tool (call|output) found/));
   if (!answered && !error) return null;
   return {
     cause: 'stale-cursor',
@@ -67,16 +68,16 @@ export const fork: Rule = {
     race: {
       title: 'Two turns raced',
       message: (v) =>
-        v.earlier === undefined
-          ? `Another request was still running on this conversation.${providerSaid(v)}`
-          : `This request started while #${v.earlier} was still running, from the same parent, so neither saw the other.${when(v.lost, `Nothing continues #${v.lost}: that turn was lost.`)}${providerSaid(v)}`,
+        v.error
+          ? `${v.earlier === undefined ? 'Another request' : `#${v.earlier}`} was still running on the same history, so this one was turned away.${providerSaid(v)}`
+          : `This request started while #${v.earlier} was still running, from the same parent, so neither saw the other.${when(v.lost, `Nothing continues #${v.lost}: that turn was lost.`)}`,
       why: 'Whichever turn finishes last overwrites the cursor, and the other drops out of the history without an error.',
       fix: 'Keep an immutable record per turn, and lock or version the cursor.',
     },
     retry: {
-      title: 'Retry made a second response',
+      title: 'Retry may run the turn twice',
       message: (v) =>
-        `This repeats #${v.earlier}, whose answer never reached the client in full.${when(v.responseId, `The server had already created ${v.responseId}.`)}`,
+        `This repeats #${v.earlier}, whose answer never reached the client in full. ${v.responseId ? `The server had already created ${v.responseId}.` : 'The server may have run it all the same.'}`,
       why: 'There is no idempotency key, so both responses may exist and be billed, and their tools may both run.',
       fix: 'Save the response ID from the first event, and retrieve that response before creating another.',
     },
@@ -98,7 +99,7 @@ export const fork: Rule = {
   },
   checker: ({ turns }) => {
     const kinships = kinshipsOf(turns);
-    const capturesAnswers = turns.some((turn) => wasAccepted(turn.exchange));
+    const hasAnswers = capturesAnswers(turns);
     return (scene) => {
       const { exchange, link, parent } = scene;
       const kin = kinships.get(scene.index);
@@ -109,7 +110,7 @@ export const fork: Rule = {
       // On a conversation, a first attempt that completed becomes the parent of its own retry.
       const followsItself =
         link.via === 'conversation' && parent && isSdkRetry(exchange) && bodyKey(parent.exchange) === bodyKey(exchange);
-      const retried = retry(scene, followsItself ? parent : kin?.sameRequest, capturesAnswers);
+      const retried = retry(scene, followsItself ? parent : kin?.sameRequest, hasAnswers);
       if (retried || !kin || isFirstTurn(scene)) return retried;
       return (
         race(scene, kin) ?? {

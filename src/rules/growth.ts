@@ -1,3 +1,4 @@
+import { isMakersHost } from '../cache/assumptions.ts';
 import { sumsHiddenCalls } from '../cache/block-tokens.ts';
 import { outputOf, usageOf } from '../model/exchange.ts';
 import { sumOf } from '../model/lists.ts';
@@ -19,7 +20,8 @@ const TOLERANCE_PER_RESULT = 20;
 export function growthOf({ exchange, link, outlook }: Turn, { turns, tokensOf }: Evidence): Growth | null {
   const parent = turns[link.parent ?? -1];
   const [usage, before] = [usageOf(exchange), parent && usageOf(parent.exchange)];
-  if (!parent || !usage?.input || !before?.input || !outlook.anchored || link.skipsTurns) return null;
+  if (!parent || !usage?.input || !before?.input || before.output === null || !outlook.anchored || link.skipsTurns)
+    return null;
   const sides = [exchange, parent.exchange];
   if (sides.some((side) => side.fidelity !== 'wire' || !side.request || side.compacts || sumsHiddenCalls(side)))
     return null;
@@ -27,6 +29,8 @@ export function growthOf({ exchange, link, outlook }: Turn, { turns, tokensOf }:
   const isSteady = !outlook.break || /volatile|reasoning-dropped|reordered|instructions/.test(outlook.break.cause);
   const uncountable = link.sent.some((item) => item.blocks.some(({ kind, opaque }) => opaque && kind !== 'reasoning'));
   const loadsTools = exchange.request?.tools.some((tool) => tool.blocks[0]?.deferred);
+  // Steering adds input that is in no request.
+  if (exchange.socket && isMakersHost(exchange)) return null;
   if (shrinks || !isSteady || uncountable || loadsTools) return null;
 
   const answer = outputOf(parent.exchange).filter((item) => item.blocks[0]?.kind !== 'reasoning');

@@ -143,6 +143,46 @@ describe('repeated-history', () => {
       { usage: { input: 850 }, output: [{ type: 'web_search_call', id: 'ws_1' }] },
     );
   });
+  allows('a stock answer in a thread that began before the capture', (t) => {
+    const messages = [
+      user('Start'),
+      assistant('Done.'),
+      user('Go on'),
+      assistant('Done.'),
+      user('Go on'),
+      assistant('Done.'),
+    ];
+    t.call({ messages: [...messages, user('Go on')] }, { api: 'chat', say: 'Done.' });
+  });
+  allows('a call ID that the host counts from 0 in every response', (t) => {
+    const round = [toolCall('functions.find_order:0'), toolResult('functions.find_order:0')];
+    t.call({ input: [user('Hi'), ...round, ...round] });
+  });
+  raises(
+    'one of two calls sent again, respelled',
+    ['error repeated-history/within-input@1'],
+    (t) => {
+      const use = (id: string, input = {}) => ({ type: 'tool_use', id, name: 'find_order', input });
+      const results = (...ids: string[]) => ({
+        role: 'user',
+        content: ids.map((id) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })),
+      });
+      const { output } = t.call({ messages: [user('Hi')] }, { api: 'messages', output: [use('a'), use('b')] });
+      const again = { role: 'assistant', content: [use('a', { all: true })] };
+      t.call({ messages: [user('Hi'), ...output, results('a', 'b'), again] }, { api: 'messages', answer: 'none' });
+    },
+    '/messages/3',
+  );
+  allows('input that steering added on a socket', (t) => {
+    const record = { socket: { connection: 'a', lane: null } };
+    const { id } = t.call({ input: prose(1000) }, { record, usage: { input: 1000 } });
+    t.call({ previous_response_id: id, input: 'More' }, { record, usage: { input: 2000 } });
+  });
+  allows('a conversation with a turn outside the capture', (t) => {
+    const conversation = t.conversation();
+    t.call({ conversation, input: prose(1000) }, { usage: { input: 1000 } });
+    t.call({ conversation, input: [toolResult('call_made_meanwhile')] }, { usage: { input: 2000 } });
+  });
 });
 
 describe('instructions', () => {
@@ -177,6 +217,22 @@ describe('instructions', () => {
       }).id;
     }
   });
+  allows('a mode that is switched back and forth', (t) => {
+    let id: string | undefined;
+    for (const mode of ['read', 'write', 'read', 'write']) {
+      ({ id } = t.call({ previous_response_id: id, input: [developer(`You may ${mode}.`), user('Go on')] }));
+    }
+  });
+  raises(
+    'a short system prompt that a replay gathers',
+    ['warning stacked-instructions@1'],
+    (t) => {
+      const input = [developer('Be kind.'), user('Hi')];
+      const { output } = t.call({ input });
+      t.call({ input: [...input, ...output, developer('Be kind.'), user('More')] });
+    },
+    '/input/3',
+  );
 });
 
 describe('lost-context', () => {
@@ -232,6 +288,19 @@ describe('lost-context', () => {
     );
     t.call({ previous_response_id: first.id, input: 'More' }, { usage: { input: 300 } });
   });
+  raises('a parent dropped after a timeout', ['warning lost-context/parent-dropped@2'], (t) => {
+    const { id } = t.call({ input: 'Hi' });
+    t.call({ previous_response_id: id, input: 'More' }, { answer: 'none' });
+    t.call({ input: 'More' });
+  });
+  const restartingWith = (input: string) => (t: Traffic) => {
+    const at = (minute: number) => ({ instructions: `It is 9:0${minute}.`, metadata: { session_id: 's' } });
+    const { id } = t.call({ ...at(0), input: 'Hi' });
+    t.call({ ...at(1), previous_response_id: id, input: 'Sum up' }, { say: prose(16) });
+    t.call({ ...at(2), input });
+  };
+  raises('a restart under a clock', ['warning lost-context/chain-restarted@2'], restartingWith('More'));
+  allows('a restart from a summary', restartingWith(`So far: ${prose(16)}`));
 });
 
 describe('crossed-users', () => {
@@ -249,7 +318,7 @@ describe('crossed-users', () => {
     'a changed tenant',
     ['error crossed-users@1'],
     twoTurns({ metadata: { tenantId: 'a' } }, { metadata: { tenantId: 'b' } }),
-    '/metadata',
+    '/metadata/tenantId',
   );
   raises('a change across a turn that names nobody', ['error crossed-users@2'], (t) => {
     let id: string | undefined;

@@ -69,6 +69,23 @@ describe('unpaired-tool-call', () => {
   allows('hosted tools', (t) =>
     t.call({ input: [user('Hi'), { type: 'mcp_call', id: 'mcp_1', name: 'f' }, user('More')] }),
   );
+  allows('a conversation that was given the result outside the capture', (t) => {
+    const conversation = t.conversation();
+    t.call({ conversation, input: 'Hi' }, { output: [toolCall('call_a')] });
+    t.call({ conversation, input: 'More' });
+  });
+  raises(
+    'an error that OpenRouter relays',
+    ['error unpaired-tool-call/missing-output@0'],
+    (t) => {
+      const raw = JSON.stringify({
+        error: { message: 'messages.1: `tool_use` ids were found without `tool_result` blocks' },
+      });
+      const error = { message: 'Provider returned error', metadata: { raw } };
+      t.call({ messages: [user('Hi'), assistant('Hello')] }, { api: 'chat', error });
+    },
+    '/messages/1',
+  );
 });
 
 describe('broken-reasoning', () => {
@@ -156,4 +173,27 @@ describe('broken-reasoning', () => {
     '/input/1',
   );
   allows('reasoning dropped at a turn boundary', replaying([thought, message], removed('turn_boundary')));
+  for (const [phase, severity] of [
+    ['commentary', 'warning'],
+    ['final_answer', 'info'],
+  ]) {
+    raises(`a ${phase} that lost its phase`, [`${severity} broken-reasoning/altered@1`], (t) => {
+      t.call({ input: 'Hi' }, { output: [{ ...assistant('Hello'), phase }] });
+      t.call({ input: [user('Hi'), assistant('Hello'), user('More')] });
+    });
+  }
+  raises('reasoning text that DeepSeek wants back', ['error broken-reasoning/orphaned@0'], (t) => {
+    const error = { message: 'Missing `reasoning_content` field in the assistant message at message index 1.' };
+    t.call({ messages: [user('Hi'), assistant('Hello'), user('More')] }, { api: 'chat', error });
+  });
+  raises(
+    'a thinking block that an error names by its path',
+    ['error broken-reasoning/altered@0'],
+    (t) => {
+      const content = [{ type: 'thinking', thinking: 'Hm', signature: 'x' }];
+      const error = { message: 'messages.1.content.0: The block is bound to a different conversation.' };
+      t.call({ messages: [user('Hi'), { role: 'assistant', content }, user('More')] }, { api: 'messages', error });
+    },
+    '/messages/1/content/0',
+  );
 });

@@ -1,12 +1,14 @@
 import { parentPointer } from '../model/body.ts';
-import { type Exchange, outputOf, usageOf } from '../model/exchange.ts';
-import { isProviderWritten, isSystemItem } from '../model/item.ts';
-import { agentKey, isStateful, isSubAgent } from './answers.ts';
+import { outputOf, usageOf } from '../model/exchange.ts';
+import { isProviderWritten, isSystemItem, textOf } from '../model/item.ts';
+import { agentKey, isSubAgent } from './agents.ts';
+import { capturesAnswers, isStateful, wasCutOff } from './answers.ts';
 import { growthOf } from './growth.ts';
 import { counted, figure, quoted } from './phrases.ts';
 import type { Evidence, Observation, Rule, Turn } from './rule.ts';
 
 const SOON_MS = 10 * 60_000;
+const SHORTEST_SUMMARY = 40;
 
 const hasNoHistory = ({ exchange, link }: Turn): boolean =>
   exchange.request !== null &&
@@ -25,9 +27,11 @@ function turnKey({ exchange, link }: Turn): string | null {
 function droppedParents(turns: readonly Turn[]): Map<number, Observation> {
   const found = new Map<number, Observation>();
   const failures = new Map<string | null, Turn>();
+  const hasAnswers = capturesAnswers(turns);
   for (const turn of turns) {
     const { exchange, link, index } = turn;
-    const failedOnChain = exchange.outcome === 'rejected' && (exchange.request?.parentId || link.inherited);
+    const failed = exchange.outcome === 'rejected' || wasCutOff(exchange, hasAnswers);
+    const failedOnChain = failed && (exchange.request?.parentId || link.inherited);
     if (!failedOnChain && !failures.size) continue;
     const key = turnKey(turn);
     const failure = failures.get(key);
@@ -37,7 +41,7 @@ function droppedParents(turns: readonly Turn[]): Map<number, Observation> {
       continue;
     found.set(index, {
       cause: 'parent-dropped',
-      severity: exchange.fidelity === 'wire' ? 'error' : 'warning',
+      severity: exchange.fidelity === 'wire' && failure.exchange.outcome === 'rejected' ? 'error' : 'warning',
       values: { failed: failure.index },
       related: [{ exchange: failure.index, role: 'sibling' }],
     });
@@ -45,8 +49,12 @@ function droppedParents(turns: readonly Turn[]): Map<number, Observation> {
   return found;
 }
 
-const compacted = (exchange: Exchange): boolean =>
-  outputOf(exchange).some((item) => item.blocks[0]?.kind === 'compaction');
+/** Whether the last answer was a compaction, or a summary with which the next turn starts afresh. */
+function isHandedOver(last: Turn, next: Turn): boolean {
+  const isQuoted = (text: string): boolean =>
+    text.length >= SHORTEST_SUMMARY && next.link.sent.some((item) => textOf(item).includes(text));
+  return outputOf(last.exchange).some((item) => item.blocks[0]?.kind === 'compaction' || isQuoted(textOf(item).trim()));
+}
 
 function restartedChains(turns: readonly Turn[]): Map<number, Observation> {
   const found = new Map<number, Observation>();
@@ -57,14 +65,13 @@ function restartedChains(turns: readonly Turn[]): Map<number, Observation> {
     const { session } = exchange.ids;
     if (!session || exchange.outcome === 'rejected' || exchange.fidelity === 'transcript' || isSubAgent(exchange))
       continue;
-    const key = `${session} ${exchange.model} ${agentKey(exchange)}`;
+    const key = `${session} ${agentKey(exchange)}`;
     const before = latest.get(key);
-    const stopped = before && lastOfThread.get(before.link.thread) === before.index && !compacted(before.exchange);
     const restarts = before && hasNoHistory(turn) && isStateful(before.exchange);
     // A side call leaves the chain to go on, and so takes no part.
-    if (restarts && !stopped) continue;
+    if (restarts && lastOfThread.get(before.link.thread) !== before.index) continue;
     latest.set(key, turn);
-    if (!restarts) continue;
+    if (!restarts || isHandedOver(before, turn)) continue;
     const related = [{ exchange: before.index, role: 'lost' }] as const;
     found.set(index, {
       cause: 'chain-restarted',

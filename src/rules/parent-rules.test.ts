@@ -118,6 +118,44 @@ describe('broken-parent', () => {
     },
     '/thread/previous_message_id',
   );
+  raises('an unanswered request in another project', ['warning broken-parent/other-scope@1'], (t) => {
+    const inProject = (project: string) => ({ requestHeaders: { 'openai-project': project } });
+    const { id } = t.call({ input: 'Hi' }, { record: inProject('a') });
+    t.call({ previous_response_id: id, input: 'More' }, { answer: 'none', record: inProject('b') });
+  });
+  allows('an unanswered request with a rotated key', (t) => {
+    const withKey = (key: string) => ({ requestHeaders: { authorization: `Bearer ${key}` } });
+    const { id } = t.call({ input: 'Hi' }, { record: withKey('first') });
+    t.call({ previous_response_id: id, input: 'More' }, { answer: 'none', record: withKey('second') });
+  });
+  allows('an uncaptured parent in the form that the host issues', (t) => {
+    t.call({ input: 'Hi' }, { host: 'llm.test', response: { id: 'chatcmpl-1' } });
+    t.call({ previous_response_id: 'chatcmpl-0', input: 'More' }, { host: 'llm.test', answer: 'none' });
+  });
+  raises('a compaction as a parent', ['error broken-parent/wrong-kind@1'], (t) => {
+    const { id } = t.call({ input: 'Hi' }, { path: '/responses/compact' });
+    t.call({ previous_response_id: id, input: 'More' }, notFound);
+  });
+  raises('an unstored parent on a backend that takes none', ['error broken-parent/not-stored@1'], (t) => {
+    const { id } = t.call({ input: 'Hi', store: false });
+    t.call(
+      { previous_response_id: id, input: 'More' },
+      { error: { message: 'Unsupported parameter: previous_response_id' } },
+    );
+  });
+  raises('a placeholder as a conversation', ['error broken-parent/malformed@0'], (t) => {
+    t.call({ conversation: 'None', input: 'Hi' }, { error: { message: "Invalid 'conversation': 'None'." } });
+  });
+  for (const [code, expected] of [
+    ['thread_unsupported_request', 'broken-parent/unsupported'],
+    ['thread_continue_in_flight', 'fork/race'],
+  ]) {
+    raises(code, [`error ${expected}@1`], (t) => {
+      const { id } = t.call({ messages: [user('Hi')], thread: { type: 'create' } }, { api: 'messages' });
+      const thread = { type: 'continue', previous_message_id: id };
+      t.call({ messages: [user('More')], thread }, { api: 'messages', at: 1, error: { code, message: 'No.' } });
+    });
+  }
 });
 
 describe('fork', () => {
@@ -159,6 +197,20 @@ describe('fork', () => {
     t.call({ previous_response_id: id, input: 'Look it up' }, { output: [toolCall('call_a')] });
     t.call({ previous_response_id: id, input: [toolResult('call_a')] }, { answer: 'none' });
   });
+  const besideTheTurn = (instructions: string) => (t: Traffic) => {
+    const { id } = t.call({ instructions: 'Help. It is 9:00.', input: 'Hi' });
+    const turn = t.call({ instructions: 'Help. It is 9:01.', previous_response_id: id, input: 'More' });
+    t.call({ instructions, previous_response_id: id, input: 'Go on' }, { at: 10.5 });
+    t.call({ instructions: 'Help. It is 9:03.', previous_response_id: turn.id, input: 'Thanks' });
+  };
+  allows('a side call that runs beside the turn', besideTheTurn('Write a title.'));
+  raises('a race under a clock', ['warning fork/race@2'], besideTheTurn('Help. It is 9:02.'));
+  const sentTwice = (first: object, second: object) => (t: Traffic) => {
+    t.call({ input: 'Hi' }, { answer: 'none', record: first });
+    t.call({ input: 'Hi' }, { record: second });
+  };
+  allows('a request sent again after an answer whose body was not saved', sentTwice({ status: 200 }, {}));
+  allows('the same opening from two sessions', sentTwice({ ids: { session: 'a' } }, { ids: { session: 'b' } }));
 });
 
 describe('retried-rejection', () => {

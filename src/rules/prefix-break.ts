@@ -1,3 +1,4 @@
+import { isIntended } from '../cache/breaks.ts';
 import type { BreakCause } from '../cache/types.ts';
 import type { FindingValues } from '../model/finding.ts';
 import { losesInstructions } from './lost-instructions.ts';
@@ -9,9 +10,10 @@ function change({ before, after }: FindingValues): string {
   return after ? `${quoted(before)} became ${quoted(after)}` : `${quoted(before)} was removed`;
 }
 
-function consequence({ lost, atToken, later }: FindingValues): string {
+function consequence({ lost, atToken, later, intended }: FindingValues): string {
   const behind = later ? ` ${counted(later, 'more break')} ${later === 1 ? 'lies' : 'lie'} behind it.` : '';
-  const cost = lost ? `so about ${counted(lost, 'token')} could not be read from the cache` : 'which cost nothing here';
+  const harmless = intended ? 'as is to be expected' : 'which cost little or nothing here';
+  const cost = lost ? `so about ${counted(lost, 'token')} could not be read from the cache` : harmless;
   return `The prompt differs from ${atToken ? `about token ${figure(atToken)}` : 'its first token'} on, ${cost}.${behind}`;
 }
 
@@ -92,11 +94,12 @@ export const prefixBreak: Rule = {
     if (found.cause === 'instructions-edited' && losesInstructions(scene)) return null;
     const { cause, pointer, before, after, offset, atToken, later } = found;
     const setting = cause === 'setting-changed' ? pointer?.slice(1).replaceAll('/', '.') : undefined;
+    const intended = isIntended(cause, scene.exchange) ? 1 : undefined;
     return {
       cause,
       severity: lost ? 'warning' : 'info',
       pointer,
-      values: { baseline, before, after, offset, atToken, lost, later: later.length, setting },
+      values: { baseline, before, after, offset, atToken, lost, later: later.length, setting, intended },
       unreadTokens: lost,
       related: [{ exchange: baseline, role: 'baseline' }],
     };

@@ -6,13 +6,15 @@ import { dig } from '../model/json.ts';
 import { at } from '../model/lists.ts';
 import { wasAccepted } from './answers.ts';
 import type { Scene, Turn } from './rule.ts';
-import { scopeChange } from './scope.ts';
+import { scopeChange, sureScopeChange } from './scope.ts';
 
 export interface ReasoningFault {
   cause: 'not-encrypted' | 'orphaned' | 'altered' | 'foreign';
   index: number;
   path?: string;
   values?: FindingValues;
+  /** Worth a note, and no warning. */
+  isSlight?: boolean;
 }
 
 const idOf = (item: Item | undefined): string | null => item?.blocks[0]?.id ?? null;
@@ -47,8 +49,8 @@ function faultOfItem(scene: Scene, index: number, outputs: Outputs, turns: reado
     return fault('altered');
   const unstored = maker ? !isStored(maker) && !sharesSocket(maker, exchange) : false;
   if (!block.opaque && unstored && !accepted) return fault('not-encrypted');
-  const scope = maker && !accepted ? scopeChange(maker, exchange) : null;
-  if (scope && exchange.outcome === 'rejected') return fault('foreign', scope);
+  const scope = maker && (exchange.outcome === 'rejected' ? scopeChange : sureScopeChange)(maker, exchange);
+  if (scope) return fault('foreign', scope);
 
   const follower = produced && output[produced.position + 1];
   if (!follower || !block.id) return null;
@@ -70,16 +72,21 @@ function alteredOutput({ link, parent }: Scene): ReasoningFault | null {
     block.kind === 'reasoning' &&
     !thoughts.some((thought) => thought.seen === block.seen) &&
     thoughts.some((thought) => thought.opaque === block.opaque || (!!block.text && thought.text === block.text));
-  for (let index = link.sent.length - 1; index >= Math.max(0, parent.link.sent.length); index--) {
+  let slight: ReasoningFault | null = null;
+  for (let index = link.sent.length - 1; index >= parent.link.sent.length; index--) {
     const item = at(link.sent, index);
     const block = item.blocks.find(isAltered);
     if (block) return { cause: 'altered', index, path: block.path, values: { maker: parent.index } };
     const phase = dig(output.find((original) => original.seen === item.seen)?.value, 'phase');
     const sentPhase = dig(item.value, 'phase');
-    if (phase && sentPhase && phase !== sentPhase)
-      return { cause: 'altered', index, values: { maker: parent.index, phase: 1 } };
+    if (!phase || phase === sentPhase || item.api !== 'responses') continue;
+    // Commentary that loses its phase passes for an answer. A final answer still reads as one.
+    const isSlight = phase === 'final_answer' && !sentPhase;
+    const fault = { cause: 'altered', index, values: { maker: parent.index, phase: 1 }, isSlight } as const;
+    if (!isSlight) return fault;
+    slight = fault;
   }
-  return null;
+  return slight;
 }
 
 export function reasoningFaults(scene: Scene, outputs: Outputs, turns: readonly Turn[]): ReasoningFault[] {

@@ -23,6 +23,7 @@ function onTopOfState(scene: Scene, error: string | undefined): Observation | nu
     sent: link.sent.length,
     first: describe(at(link.sent, first.index)),
     error,
+    onThread: exchange.api === 'messages' ? 1 : undefined,
   };
   const cause = link.via === 'previous-response' ? 'chain' : 'conversation';
   return {
@@ -73,8 +74,9 @@ function byCount({ index, exchange, link, parent }: Scene, { turns }: Evidence):
 }
 
 function upstream(scene: Scene, evidence: Evidence): Observation | null {
-  // With no state and no gateway, nothing could have added to the request.
-  const growth = isStateful(scene.exchange) || !isMakersHost(scene.exchange) ? growthOf(scene, evidence) : null;
+  // With no gateway, only a chain could have been added to unseen. A conversation may well grow outside the capture.
+  const growth =
+    scene.link.via === 'previous-response' || !isMakersHost(scene.exchange) ? growthOf(scene, evidence) : null;
   if (!growth) return null;
   const { reported, expected, history, tolerance } = growth;
   const excess = reported - expected;
@@ -88,7 +90,7 @@ const seesItTwice =
 const sentOnTopOf = (source: string): Wording => ({
   title: 'History sent twice',
   message: (v) =>
-    `${figure(v.repeats)} of the ${counted(v.sent, 'item')} in input ${v.repeats === 1 ? 'is' : 'are'} already on the server through ${source}, starting with ${quoted(v.first)}.${providerSaid(v)}`,
+    `${figure(v.repeats)} of the ${counted(v.sent, 'item')} in input ${v.repeats === 1 ? 'is' : 'are'} already on the server through ${v.onThread ? 'its thread' : source}, starting with ${quoted(v.first)}.${providerSaid(v)}`,
   why: seesItTwice,
   fix: `Send only the new items, or send the whole history and drop ${source}.`,
 });
@@ -122,8 +124,7 @@ export const repeatedHistory: Rule = {
     },
     unknown: {
       title: 'Duplicate item rejected',
-      message: (v) =>
-        `An item was sent that the server already had; its first copy is not in this capture.${providerSaid(v)}`,
+      message: (v) => `An item stands twice in the context; the capture does not show both copies.${providerSaid(v)}`,
       why: 'An item ID may stand only once in a context.',
       fix: 'Send only the new items.',
     },

@@ -10,5 +10,11 @@ export function scopeChange(from: Exchange, to: Exchange): FindingValues | null 
   return name ? { part, was: from.scope[name] ?? '', now: to.scope[name] ?? '' } : null;
 }
 
+/** The same, for a request with no answer to go by. A new credential alone may be a rotated key. */
+export function sureScopeChange(from: Exchange, to: Exchange): FindingValues | null {
+  const change = to.outcome === 'unknown' ? scopeChange(from, to) : null;
+  return change?.part === PARTS.indexOf('credential') ? null : change;
+}
+
 export const describeScopeChange = ({ part, was, now }: FindingValues): string =>
   `the ${PARTS[Number(part)]} changed from ${was} to ${now}`;

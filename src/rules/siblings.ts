@@ -17,8 +17,12 @@ export interface Kinship {
 
 const markOf = (block: Block): string | number => block.callId ?? block.seen;
 
-const requestKeys = (exchange: Exchange): string[] =>
-  [exchange.fidelity === 'wire' ? bodyKey(exchange) : null, exchange.ids.operation].filter((key) => key !== null);
+/** Two users may well open with the same words. */
+function requestKeys(exchange: Exchange): string[] {
+  const { user, session, operation } = exchange.ids;
+  const body = exchange.fidelity === 'wire' ? `${user} ${session} ${bodyKey(exchange)}` : null;
+  return [body, operation].filter((key) => key !== null);
+}
 
 class Brood {
   readonly #first: Turn;

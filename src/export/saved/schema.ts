@@ -38,7 +38,7 @@ const Usage = v.object({
   cached: maybeNumber,
   cacheWrite: maybeNumber,
   longCacheWrite: maybeNumber,
-  output: number,
+  output: maybeNumber,
   reasoning: maybeNumber,
 });
 

@@ -1,0 +1,51 @@
+import { CLOSING_GRACE_MS } from '../chain/conversations.ts';
+import { type Exchange, isStored } from '../model/exchange.ts';
+import type { FindingValues } from '../model/finding.ts';
+import { matches } from '../model/json.ts';
+import type { Turn } from './rule.ts';
+import { scopeChange, sureScopeChange } from './scope.ts';
+
+export type Diagnosis = [cause: string, values?: FindingValues];
+
+/** Without a refusal, a check reports only what must fail. */
+type Check = (child: Exchange, parent: Exchange, refused: boolean) => Diagnosis | null;
+
+const KEPT_MS = { responses: 30 * 86_400_000, chat: 0, messages: 5 * 60_000 };
+
+const compaction: Check = (_, parent, refused) => (refused && parent.compacts ? ['wrong-kind', { compacts: 1 }] : null);
+
+const storage: Check = (child, parent, refused) => {
+  if (child.api !== 'responses' || isStored(parent)) return null;
+  // A background response is held for some minutes whatever `store` says.
+  if (parent.request?.fields.background && !(refused && parent.outcome === 'final')) return null;
+  if (!parent.socket)
+    return ['not-stored', { forced: Number(!!parent.request && parent.request.fields.store !== false) }];
+  return parent.socket.connection === child.socket?.connection ? null : ['other-connection'];
+};
+
+const scope: Check = (child, parent, refused) => {
+  const change = (refused ? scopeChange : sureScopeChange)(parent, child);
+  return change && ['other-scope', change];
+};
+
+const progress: Check = ({ startedAt }, parent, refused) => {
+  const failed = parent.outcome === 'rejected' || matches(/^(failed|cancelled)$/, parent.response?.fields.status);
+  // Calls on one socket queue behind each other.
+  const overlaps = !parent.socket && startedAt !== null && (parent.endedAt ?? 0) > startedAt + CLOSING_GRACE_MS;
+  const isRunning = overlaps || (refused && parent.outcome === 'open');
+  return failed || isRunning ? ['unfinished', { failed: Number(failed) }] : null;
+};
+
+const age: Check = ({ api, startedAt }, parent) => {
+  const ageMs = startedAt !== null && parent.startedAt !== null ? startedAt - parent.startedAt : 0;
+  return ageMs > KEPT_MS[api] ? ['expired', { ageMs, keptMs: KEPT_MS[api] }] : null;
+};
+
+/** What the captured parent shows about why it cannot be continued. */
+export function faultOfParent(child: Exchange, parent: Turn, refused: boolean): Diagnosis | null {
+  for (const check of [compaction, storage, scope, progress, age]) {
+    const [cause, values] = check(child, parent.exchange, refused) ?? [];
+    if (cause) return [cause, { parent: parent.index, ...values }];
+  }
+  return null;
+}

@@ -1,0 +1,71 @@
+import { type Exchange, outputOf } from '../model/exchange.ts';
+import { type Block, type Item, isProviderWritten } from '../model/item.ts';
+import { dig } from '../model/json.ts';
+import type { Scene } from './rule.ts';
+
+export interface PairFault {
+  readonly cause: 'missing-output' | 'missing-call' | 'duplicate-output' | 'misplaced-output';
+  readonly block: Block;
+  /** In the input; null for an inherited call. */
+  readonly index: number | null;
+}
+
+interface OpenCall {
+  readonly item: Item;
+  readonly block: Block;
+  readonly index: number | null;
+  /** Another message has come since, on an API that wants the result first. */
+  interrupted: boolean;
+}
+
+/** Items can join a conversation from outside the capture, so one that accepted a request had all that it needed. */
+const isVouchedFor = ({ request, outcome }: Exchange): boolean => !!request?.conversationId && outcome === 'final';
+
+/** The parent's calls that the server still waits on. Older ones were some earlier request's to answer. */
+function inheritedCalls({ exchange, parent, held }: Scene): OpenCall[] {
+  if (!parent || isVouchedFor(exchange)) return [];
+  return outputOf(parent.exchange).flatMap((item) =>
+    item.blocks
+      .filter((block) => held.openCalls.get(block.callId ?? '') === block)
+      .map((block) => ({ item, block, index: null, interrupted: false })),
+  );
+}
+
+/** Pairs the calls and results of a request with each other, and with those that it inherits. */
+export function pairFaults(scene: Scene): PairFault[] {
+  const { exchange, link, held } = scene;
+  const faults: PairFault[] = [];
+  const open = new Map(inheritedCalls(scene).map((call) => [call.block.callId, call]));
+  const answered = new Set<string>();
+
+  function faultOfResult(callId: string): PairFault['cause'] | null {
+    const call = open.get(callId);
+    if (call) return call.interrupted ? 'misplaced-output' : null;
+    if (answered.has(callId)) return 'duplicate-output';
+    if (held.openCalls.has(callId)) return null;
+    if (held.isAnswered(callId)) return 'duplicate-output';
+    return link.complete && !isVouchedFor(exchange) ? 'missing-call' : null;
+  }
+
+  const copies = new Set([...link.repeats, ...link.copies].map(({ index }) => index));
+  for (const [index, item] of link.sent.entries()) {
+    for (const block of copies.has(index) ? [] : item.blocks) {
+      const { kind, callId } = block;
+      if (kind === 'call' && callId) open.set(callId, { item, block, index, interrupted: false });
+      else if (kind === 'result' && callId) {
+        const cause = faultOfResult(callId);
+        if (cause) faults.push({ cause, block, index });
+        open.delete(callId);
+        answered.add(callId);
+      } else if (kind === 'compaction') open.clear();
+      else if (exchange.api !== 'responses' && !isProviderWritten(block)) {
+        for (const call of open.values()) call.interrupted = true;
+      }
+    }
+  }
+  for (const { item, block, index } of open.values()) {
+    // An async call may be answered in a later turn.
+    if (dig(item.value, 'async') !== true) faults.push({ cause: 'missing-output', block, index });
+  }
+  return faults;
+}

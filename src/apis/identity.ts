@@ -9,7 +9,7 @@ const SESSION_NAME = /^(x|helicone|xclaudecode)?(session|thread|chat|conversatio
 // Codex puts its thread ID in x-client-request-id, so that header names no operation.
 const OPERATION_NAME = /^x?(operationid|idempotencykey)$/;
 
-const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 const idText = (value: Json | undefined): string | null =>
   typeof value === 'number' ? String(value) : asString(value) || null;
 

@@ -48,7 +48,7 @@ class CacheModel {
     const parent = link.parent === null ? undefined : this.#prompts[link.parent];
     const rendered = this.#renderer.render(index, exchange, link, family, parent);
     const nearest = isAsSent(rendered) ? this.#earlier.nearest(rendered) : undefined;
-    const baseline = parent ?? this.#baselineOfRoot(rendered, nearest);
+    const baseline = parent ? this.#renderer.seenFrom(rendered, parent) : this.#baselineOfRoot(rendered, nearest);
     const twin = nearest?.anchored && link.complete && isSamePrompt(nearest, rendered) ? nearest : undefined;
     const predicted = predictSize(rendered, twin ?? (parent || link.complete ? baseline : undefined), this.#tokens);
     const reads = this.#readsOf(predicted, baseline, nearest);

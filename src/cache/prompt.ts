@@ -77,7 +77,7 @@ export class PromptRenderer {
     const head = appendAll(toolsEnd, system && !systemIsLast ? [system] : []);
     const tailTokens = system && systemIsLast ? this.#tokens.ofItem(system) : 0;
 
-    const renderer = keepsReasoning(exchange, family) ? this.#withReasoning : this.#withoutReasoning;
+    const renderer = this.#rendererFor(exchange, family);
     const inherited = renderer.render(link.inherited);
     const history = renderer.render(link.context);
     const settings = settingsOf(exchange);
@@ -103,5 +103,18 @@ export class PromptRenderer {
       tailTokens,
       estimate: head.tokens + history.prefix.tokens + tailTokens,
     };
+  }
+
+  /**
+   * A parent as its child is compared with it. Under other settings nothing is shared anyway, so its history is read
+   * the child's way: else a model that drops reasoning would part from one that keeps it at the very first turn.
+   */
+  seenFrom<Parent extends Prompt>(child: Prompt, parent: Parent): Parent {
+    if (child.space === parent.space) return parent;
+    return { ...parent, history: this.#rendererFor(child.exchange, child.family).render(parent.link.context) };
+  }
+
+  #rendererFor(exchange: Exchange, family: Family): HistoryRenderer {
+    return keepsReasoning(exchange, family) ? this.#withReasoning : this.#withoutReasoning;
   }
 }

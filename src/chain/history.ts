@@ -22,12 +22,12 @@ export function* newestFirst(history: History | null): Generator<Item> {
   }
 }
 
+/** The history less the newest run's items that match. What lies before that run stays shared. */
 export function without(history: History | null, isRemoved: (item: Item) => boolean): History | null {
-  let kept: History | null = null;
-  for (const run of runsOf(history)) {
-    const items = run.items.filter((item) => !isRemoved(item));
-    if (!items.length) continue;
-    kept = run.before === kept && items.length === run.items.length ? run : extend(kept, items, run.origin);
-  }
-  return kept;
+  const later = runsOf(history, (run) => run.items.some(isRemoved));
+  const holder = later[0] ? later[0].before : history;
+  if (!holder) return history;
+  const kept = holder.items.filter((item) => !isRemoved(item));
+  const start = kept.length ? extend(holder.before, kept, holder.origin) : holder.before;
+  return later.reduce<History | null>((before, { items, origin }) => extend(before, items, origin), start);
 }

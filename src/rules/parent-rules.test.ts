@@ -205,12 +205,12 @@ describe('fork', () => {
   };
   allows('a side call that runs beside the turn', besideTheTurn('Write a title.'));
   raises('a race under a clock', ['warning fork/race@2'], besideTheTurn('Help. It is 9:02.'));
-  const sentTwice = (first: object, second: object) => (t: Traffic) => {
+  const openedTwice = (first: object, second: object) => (t: Traffic) => {
     t.call({ input: 'Hi' }, { answer: 'none', record: first });
     t.call({ input: 'Hi' }, { record: second });
   };
-  allows('a request sent again after an answer whose body was not saved', sentTwice({ status: 200 }, {}));
-  allows('the same opening from two sessions', sentTwice({ ids: { session: 'a' } }, { ids: { session: 'b' } }));
+  allows('a request sent again after an answer whose body was not saved', openedTwice({ status: 200 }, {}));
+  allows('the same opening from two sessions', openedTwice({ ids: { session: 'a' } }, { ids: { session: 'b' } }));
 });
 
 describe('retried-rejection', () => {

@@ -184,7 +184,7 @@ describe('unknown columns', () => {
     expect(calls).toMatchObject([
       { parent: null },
       { parent: 0 },
-      { parent: 1, ids: { user: 'grace' }, usage: [1280, null, 0] },
+      { parent: 1, ids: { user: 'grace' }, usage: [1280, null, null] },
     ]);
   });
 

@@ -24,8 +24,8 @@ describe('a Codex rollout', () => {
     ],
   ])('may count tokens %s', async (_, lines) => {
     expect(await readCalls(jsonl(lines))).toMatchObject([
-      { prompt: 'user: a', output: 'assistant: b', usage: [10, null, 0] },
-      { prompt: 'user: a | assistant: b | user: c', output: 'assistant: d', usage: [20, null, 0] },
+      { prompt: 'user: a', output: 'assistant: b', usage: [10, null, null] },
+      { prompt: 'user: a | assistant: b | user: c', output: 'assistant: d', usage: [20, null, null] },
     ]);
   });
 

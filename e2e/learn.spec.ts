@@ -82,6 +82,9 @@ test('redraws the charts from sliders, and keeps them in the link', async ({ ins
   await expect(page).toHaveURL(/growth\?turns=20&model=gpt-6.2-sol$/);
   await inspector.expectAccessible();
 
+  await page.getByRole('slider', { name: 'Turns' }).press('PageDown');
+  await expect(page).toHaveURL(/compaction$/);
+
   await page.goto('./#/learn/stateless/compaction?turns=20&history=16000');
   await expect(stage(page)).toContainText('nothing is compacted');
   await page.getByRole('slider', { name: 'History to compact at' }).press('Home');

@@ -73,6 +73,29 @@ test('sharing redacts by default, and the file is what the preview showed', asyn
   await expect(inspector.details).toContainText('Structure only');
 });
 
+test('a note is written, kept and shared by keyboard alone', async ({ inspector, page }) => {
+  async function press(name: string) {
+    const button = page.getByRole('button', { name, exact: true }).first();
+    await button.waitFor();
+    const isReached = () => button.evaluate((element) => element === document.activeElement);
+    for (let stops = 0; stops < 80 && !(await isReached()); stops++) await page.keyboard.press('Tab');
+    await expect(button).toBeFocused();
+    await page.keyboard.press('Enter');
+  }
+  await inspector.open({ name: 'shop.har', text: HAR });
+  await press('Add note');
+  await page.keyboard.type('By keyboard');
+  await page.keyboard.press('Escape');
+  await press('Keep');
+  await expect(page.getByText('Kept in this browser')).toBeVisible();
+  await inspector.expectAccessible();
+  await page.keyboard.press('Escape');
+  await press('Share');
+  await expect.poll(() => inspector.editorText()).toContain('By keyboard');
+  await press('Download');
+  await expect(page.getByRole('dialog')).toContainText(/Saved incident-.*-redacted\.html/);
+});
+
 test('Markdown can be copied, with or without the notes', async ({ inspector, page }) => {
   await openWithNote(inspector);
   await share(page, 'Markdown');

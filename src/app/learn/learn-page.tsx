@@ -8,7 +8,8 @@ import { COURSE, positionOf, type Stop, TOUR_LENGTH } from './course.ts';
 
 // A presenter's remote sends Page Up and Page Down.
 const STEPS_BY_KEY: Readonly<Record<string, number>> = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const OWNS_ARROWS = 'input, select, textarea, [role="radio"], [role="tab"], [role="dialog"]';
+const OWNS_PAGE_KEYS = '[role="dialog"]';
+const OWNS_ARROWS = `${OWNS_PAGE_KEYS}, input, select, textarea, [role="radio"], [role="tab"]`;
 
 /** Before the first step and after the last come the contents. */
 function addressAt(position: number): string {
@@ -21,7 +22,8 @@ const focusHeading = (): void => document.querySelector<HTMLElement>('.learn h1'
 function stepByKey(event: KeyboardEvent): void {
   const steps = STEPS_BY_KEY[event.key];
   if (!steps || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (event.target instanceof Element && event.target.closest(OWNS_ARROWS)) return;
+  const owners = event.key.startsWith('Page') ? OWNS_PAGE_KEYS : OWNS_ARROWS;
+  if (event.target instanceof Element && event.target.closest(owners)) return;
   // Heard before the graph, which would fold its thread, so that a click on a call does not stall the talk.
   event.stopPropagation();
   event.preventDefault();
@@ -31,10 +33,10 @@ function stepByKey(event: KeyboardEvent): void {
   location.hash = addressAt(positionOf(chapter, step) + steps);
 }
 
-/** A clicked switch of views would keep the arrow keys, which its user expects to step. */
+/** A clicked slider or switch of views would keep the arrow keys, which its user expects to step. */
 function releaseFocus(): void {
   const focused = document.activeElement;
-  if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"])')) focused.blur();
+  if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"], input)')) focused.blur();
 }
 
 function onwardLabel(position: number): string {
@@ -42,7 +44,7 @@ function onwardLabel(position: number): string {
   if (!stop) return 'Start the tour';
   if (!next) return 'Finish';
   if (position === TOUR_LENGTH - 1) return 'On to the lessons';
-  return next.chapter === stop.chapter ? 'Next' : `Next: ${next.chapter.title}`;
+  return position < TOUR_LENGTH || next.chapter === stop.chapter ? 'Next' : `Next: ${next.chapter.title}`;
 }
 
 function Whereabouts({ stop: { chapter, step } }: { stop: Stop }): ReactNode {

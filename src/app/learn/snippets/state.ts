@@ -12,7 +12,8 @@ export async function reply(chat: Chat, text: string): Promise<string> {
   // With no parent to continue, the transcript starts a new chain.
   const whole = { model, input: [...chat.items, message] };
   const next = { model, previous_response_id: chat.cursor, input: [message] };
-  const response = await openai.responses.create(chat.cursor ? next : whole).catch((error) => {
+  const sent = openai.responses.create(chat.cursor ? next : whole);
+  const response = await sent.catch((error) => {
     if (error.code !== 'previous_response_not_found') throw error;
     return openai.responses.create(whole);
   });

@@ -54,7 +54,7 @@ const CALLS = [
     id: 'instructions',
     label: 'Instructions',
     title: '`instructions` is never inherited',
-    lead: 'This call leaves it out, and no server supplies it. The handbook survives: it went in `input`, so it is history.',
+    lead: 'This call leaves it out, so the model has none and the cache misses. The handbook survives: it went in `input`, as history.',
     stressed: 'sees',
   },
 ];

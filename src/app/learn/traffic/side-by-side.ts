@@ -40,7 +40,7 @@ function chipOf(item: JsonObject): Chip {
   if (item.role === 'user') return { kind: 'user', name: `user ${turn}`, text };
   if (item.role === 'assistant') return { kind: 'assistant', name: `reply ${turn}`, text };
   if (item.role) return { kind: 'developer', name: 'handbook', text: 'A long developer message' };
-  return { kind: 'tool', name: item.type === 'function_call' ? 'tool call' : 'result', text };
+  return { kind: 'tool', name: item.type === 'function_call' ? 'call' : 'result', text };
 }
 
 function sentIn(request: JsonObject): Chip[] {

@@ -221,7 +221,7 @@ test('a drill opens from the empty page as a sample', async ({ inspector, page }
 });
 
 test('moves nothing for those who ask for reduced motion', async ({ inspector, page }) => {
-  await inspector.page.goto('./#/learn/strategies');
+  await inspector.page.goto('./#/learn/strategies/first-call');
   const chip = page.getByRole('table').getByRole('listitem').first();
   await expect(chip).toHaveCSS('transition-duration', '0.4s');
   await page.emulateMedia({ reducedMotion: 'reduce' });

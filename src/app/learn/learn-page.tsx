@@ -36,7 +36,8 @@ function stepByKey(event: KeyboardEvent): void {
 /** A clicked slider or switch of views would keep the arrow keys, which its user expects to step. */
 function releaseFocus(): void {
   const focused = document.activeElement;
-  if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"], input)')) focused.blur();
+  if (focused instanceof HTMLElement && focused.matches('.learn :is([role="radio"], [role="tab"], input)'))
+    focused.blur();
 }
 
 function onwardLabel(position: number): string {

@@ -37,7 +37,7 @@ test.each(HOSTILE)('%j stays text in every report', async (text) => {
   expect(hostile.markdown().replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]|@all/u);
 
   const html = await (await hostile.file('html', () => EMPTY_REPORT)).text();
-  expect(html.match(/<[^>]*>/g)).toEqual(EMPTY_REPORT.match(/<[^>]*>/g));
+  expect(html.match(/<[^>]*>/g)).toEqual(['<!-- Turnlens report -->', ...EMPTY_REPORT.match(/<[^>]*>/g)]);
   const { notes } = await open(embeddedCapture(/json">(.*)<\/script/.exec(html)[1]));
   expect(notes[0].text).toBe(text);
 });

@@ -75,3 +75,10 @@ test('a long capture is drawn around its problem, at a bounded length', async ()
   expect(graphOf(markdown)).toContain('e499 -->|previous response| e500');
   expect(markdown.length).toBeLessThan(10_000);
 });
+
+test('says when a capture is too inexact to show every problem', async () => {
+  const record = { fidelity: 'transcript', notes: ['Rebuilt from secret.log'] };
+  const leaving = new Export(await traffic((t) => t.call({ input: 'Hi' }, { record })).analyse());
+  expect(leaving.markdown()).toContain('The exact request is missing for 1 call');
+  expect(leaving.document.exchanges[0].notes).toEqual([expect.stringContaining('has been redacted')]);
+});

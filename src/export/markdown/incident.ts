@@ -38,6 +38,7 @@ function headOf(analysis: Analysis): string[] {
   const summary = summarise(analysis);
   const { problems, wastedTokens, wastedDollars, cachedShare, possibleCachedShare, dollars } = summary;
   const [share, possible] = [cachedShare, possibleCachedShare].map((part) => part !== null && formatPercent(part));
+  const inexact = capture.exchanges.filter(({ fidelity }) => fidelity !== 'wire').length;
   const facts = [
     joined(plural(summary.exchanges, 'call'), plural(summary.threads, 'thread'), period(analysis)),
     joined(
@@ -47,6 +48,7 @@ function headOf(analysis: Analysis): string[] {
       dollars === null ? 'cost unknown' : `about ${formatDollars(dollars)}`,
       dollars !== null && summary.unpriced && `no price for ${plural(summary.unpriced, 'call')}`,
     ),
+    inexact > 0 && `The exact request is missing for ${plural(inexact, 'call')}, so some problems cannot be seen`,
     capture.skipped.length > 0 && `${plural(capture.skipped.length, 'entry', 'entries')} could not be read`,
     summary.simulated && 'Simulated traffic, not a provider’s',
     capture.redacted && 'Redacted: texts and IDs are random stand-ins, equal where the originals were equal',

@@ -7,6 +7,8 @@ import { HISTORY_ITEM, REQUEST, RESPONSE, type Shape, SYSTEM_TEXT, TOOL } from '
 import { Redactor } from './values.ts';
 
 const ITEM_SHAPES: Record<Slot, Shape> = { system: SYSTEM_TEXT, tool: TOOL, history: HISTORY_ITEM };
+/** What a reader says of a call can quote it, and stand-ins would mean nothing in its place. */
+const NOTES_WITHHELD = 'A remark on how this call was read has been redacted.';
 
 function hideValues<Name extends string>(
   record: Record<Name, string | null>,
@@ -62,7 +64,7 @@ function redactExchange(exchange: SavedExchange, hide: Redactor): SavedExchange 
       Object.entries(exchange.owners).map(([field, id]) => [hide.ownerField(field), hide.of(id)]),
     ),
     where: hide.of(exchange.where),
-    notes: exchange.notes.map(hide.of),
+    notes: exchange.notes.length > 0 ? [NOTES_WITHHELD] : [],
   };
 }
 

@@ -1,10 +1,7 @@
-import type { Exchange } from '../model/exchange.ts';
-import { asString } from '../model/json.ts';
-import { getOrAdd } from '../model/lists.ts';
 import type { Api } from '../model/record.ts';
 
 /** The day on which the table was last read against the providers' documentation. */
-export const FAMILIES_DATE = '2026-12-25';
+const FAMILIES_DATE = '2026-12-25';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -126,7 +123,7 @@ const FAMILIES: ReadonlyArray<readonly [line: string, since: number, family: Fam
 const UNKNOWN: Family = {
   ...BEST_EFFORT,
   name: 'Unknown model',
-  assumption: 'This model is not in the table. A best-effort prefix cache from 1,024 tokens is assumed.',
+  assumption: `This model is not in the table of ${FAMILIES_DATE}. A best-effort prefix cache from 1,024 tokens is assumed.`,
 };
 const UNKNOWN_CLAUDE: Family = { ...CLAUDE, name: 'Unknown Claude model', assumption: UNVERIFIED_CLAUDE };
 
@@ -150,20 +147,4 @@ export function familyOf(model: string | null, api: Api = 'responses'): Family {
   return known ?? (api === 'messages' && /claude|^$/i.test(model ?? '') ? UNKNOWN_CLAUDE : UNKNOWN);
 }
 
-/**
- * The family of each exchange. The model that a response names outranks the name in the request, which on Azure is
- * a deployment's; a call with no answer goes by the others that used its name.
- */
-export function familiesOf(exchanges: readonly Exchange[]): Family[] {
-  const known = new Map<string, Family>();
-  const familyNamed = (model: string | null, api: Api): Family =>
-    getOrAdd(known, `${api} ${model}`, () => familyOf(model, api));
-  const served = exchanges.map(({ response, api }) => {
-    const family = familyNamed(asString(response?.fields.model), api);
-    return family === UNKNOWN || family === UNKNOWN_CLAUDE ? undefined : family;
-  });
-  const servedByName = new Map(
-    exchanges.flatMap(({ model }, index) => (served[index] ? [[model, served[index]]] : [])),
-  );
-  return exchanges.map(({ model, api }, index) => served[index] ?? servedByName.get(model) ?? familyNamed(model, api));
-}
+export const isInTable = (family: Family): boolean => family !== UNKNOWN && family !== UNKNOWN_CLAUDE;

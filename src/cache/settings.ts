@@ -42,7 +42,7 @@ export function settingsOf({ api, request }: Exchange): Setting[] {
     if (stated === undefined || stated === null) continue;
     const value = typeof stated === 'string' ? stated : canonicalJson(stated);
     if (defaults.includes(value)) continue;
-    settings.push({ pointer, value, historyOnly: api === 'messages' && pointer !== '/model' });
+    settings.push({ pointer, value, historyOnly: api === 'messages' && pointer !== '/model' && pointer !== '/speed' });
   }
   return settings;
 }

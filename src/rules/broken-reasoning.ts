@@ -14,10 +14,10 @@ const ERRORS: ReadonlyArray<[cause: string, pattern: RegExp]> = [
     /Missing `?reasoning_content|reasoning_content`? .*(is missing|must be passed back)|missing a thought.signature/i,
   ],
   ['not-encrypted', /Item with id 'rs_[^']*' not found/i],
-  ['foreign', /(encrypted.content|thinking)[\s\S]*organi[sz]ation/i],
+  ['foreign', /(encrypted.content|thinking`? block)[\s\S]*organi[sz]ation/i],
   [
     'altered',
-    /encrypted.content|Invalid `signature`|thinking` blocks? [\s\S]*cannot be modified|bound to a different conversation/i,
+    /invalid_encrypted_content|encrypted content .*could not be|Invalid `signature`|thinking` blocks? [\s\S]*cannot be modified|bound to a different conversation/i,
   ],
 ];
 

@@ -23,7 +23,9 @@ function avoidableExpiries(turns: readonly Turn[]): Set<number> {
   // First turns that share a prompt are one series, though each is a thread of its own.
   const series: number[] = [];
   for (const { index, outlook } of turns) series.push(series[outlook.baseline ?? -1] ?? index);
-  const expiries = turns.filter(({ outlook: { miss, family } }) => {
+  const expiries = turns.filter(({ exchange, outlook: { miss, family } }) => {
+    // Chat Completions does not offer the 12-hour lifetime.
+    if (exchange.api === 'chat' && family.caching === 'breakpoints') return false;
     const outlasts = ({ surelyMs }: { surelyMs: number }): boolean => surelyMs >= (miss?.idleMs ?? 0);
     return miss?.cause === 'expired' && family.lifetimes.some(outlasts);
   });

@@ -269,6 +269,13 @@ describe('cache-miss', () => {
   allows('a cache key that is no text', (t) =>
     t.call({ model: 'gpt-5.6-sol', prompt_cache_key: { toString: 1 }, input: POLICY }),
   );
+  allows('gaps on Chat Completions, which offers no longer lifetime', (t) => {
+    const messages = [user(POLICY)];
+    for (let turn = 0; turn < 6; turn++) {
+      const { output } = t.call({ model: 'gpt-5.6-sol', messages: [...messages] }, { api: 'chat', at: turn * 3000 });
+      messages.push(...output, user(`Question ${turn}`));
+    }
+  });
 });
 
 describe('uncached-instructions', () => {

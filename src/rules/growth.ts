@@ -1,6 +1,6 @@
 import { isMakersHost } from '../cache/assumptions.ts';
 import { sumsHiddenCalls } from '../cache/block-tokens.ts';
-import { outputOf, usageOf } from '../model/exchange.ts';
+import { type Exchange, outputOf, usageOf } from '../model/exchange.ts';
 import { sumOf } from '../model/lists.ts';
 import type { Evidence, Turn } from './rule.ts';
 
@@ -15,33 +15,49 @@ export interface Growth {
 
 const LEAST_TOLERANCE = 12;
 const TOLERANCE_PER_RESULT = 20;
+/** Another tokenizer's count of a text, at most, as a multiple of ours. */
+const LONGEST_OTHER_COUNT = 1.3;
+
+/** Whether the input count of a request should follow from its parent's, with nothing added or cut unseen. */
+function isPredictable({ exchange, link, outlook }: Turn, parent: Exchange): boolean {
+  const { request, response } = exchange;
+  const isPlain = (side: Exchange): boolean =>
+    side.fidelity === 'wire' && !!side.request && !side.compacts && !sumsHiddenCalls(side);
+  if (!outlook.anchored || link.skipsTurns || !isPlain(exchange) || !isPlain(parent)) return false;
+  const shrinks = request?.fields.truncation === 'auto' || request?.fields.context_management;
+  const lostReasoning = response?.droppedReasoning.some(({ reason }) => reason !== 'turn_boundary');
+  const reshaped = outlook.break && !/volatile|reasoning-dropped|reordered|instructions/.test(outlook.break.cause);
+  const hasFiles = link.sent.some((item) => item.blocks.some(({ kind, opaque }) => opaque && kind !== 'reasoning'));
+  const loadsTools = request?.tools.some((tool) => tool.blocks[0]?.deferred);
+  // Steering adds input that is in no request.
+  const canBeSteered = exchange.socket && isMakersHost(exchange);
+  return !(shrinks || lostReasoning || reshaped || hasFiles || loadsTools || canBeSteered);
+}
 
 /** Reported input beside what the parent's usage and the new text predict, where the two can be compared. */
-export function growthOf({ exchange, link, outlook }: Turn, { turns, tokensOf }: Evidence): Growth | null {
+export function growthOf(turn: Turn, { turns, tokensOf }: Evidence): Growth | null {
+  const { exchange, link, outlook } = turn;
   const parent = turns[link.parent ?? -1];
   const [usage, before] = [usageOf(exchange), parent && usageOf(parent.exchange)];
-  if (!parent || !usage?.input || !before?.input || before.output === null || !outlook.anchored || link.skipsTurns)
-    return null;
-  const sides = [exchange, parent.exchange];
-  if (sides.some((side) => side.fidelity !== 'wire' || !side.request || side.compacts || sumsHiddenCalls(side)))
-    return null;
-  const shrinks = exchange.request?.fields.truncation === 'auto' || exchange.request?.fields.context_management;
-  const isSteady = !outlook.break || /volatile|reasoning-dropped|reordered|instructions/.test(outlook.break.cause);
-  const uncountable = link.sent.some((item) => item.blocks.some(({ kind, opaque }) => opaque && kind !== 'reasoning'));
-  const loadsTools = exchange.request?.tools.some((tool) => tool.blocks[0]?.deferred);
-  // Steering adds input that is in no request.
-  if (exchange.socket && isMakersHost(exchange)) return null;
-  if (shrinks || !isSteady || uncountable || loadsTools) return null;
+  if (!parent || !usage?.input || !before?.input || before.output === null) return null;
+  if (!isPredictable(turn, parent.exchange)) return null;
 
   const answer = outputOf(parent.exchange).filter((item) => item.blocks[0]?.kind !== 'reasoning');
+  const answerTokens = sumOf(answer, tokensOf);
   const expected = outlook.expected.input;
-  // Whether reasoning counts depends on the model, and new text is counted with a tokenizer that may not be its own.
-  const unsure = (before.reasoning ?? 0) + 0.6 * Math.abs(expected - before.input - before.output) + 0.02 * expected;
+  // Whether reasoning counts depends on the model, and some hosts bill it as output without a word.
+  const reasoning = Math.max(before.reasoning ?? 0, before.output - LONGEST_OTHER_COUNT * answerTokens);
+  // New text is counted with a tokenizer that may not be the model's own.
+  const miscount = 0.6 * Math.abs(expected - before.input - before.output) + 0.02 * expected;
   const results = link.sent.filter((item) => item.blocks[0]?.kind === 'result').length;
   return {
     reported: usage.input,
     expected,
-    history: parent.outlook.historyTokens + sumOf(answer, tokensOf),
-    tolerance: LEAST_TOLERANCE + TOLERANCE_PER_RESULT * results + unsure,
+    history: parent.outlook.historyTokens + answerTokens,
+    tolerance: LEAST_TOLERANCE + TOLERANCE_PER_RESULT * results + reasoning + miscount,
   };
 }
+
+/** Items can join or leave a conversation outside the capture, so its size proves nothing against its own maker. */
+export const mayChangeUnseen = ({ exchange, link }: Turn): boolean =>
+  link.via === 'conversation' && isMakersHost(exchange);

@@ -301,6 +301,28 @@ describe('lost-context', () => {
   };
   raises('a restart under a clock', ['warning lost-context/chain-restarted@2'], restartingWith('More'));
   allows('a restart from a summary', restartingWith(`So far: ${prose(16)}`));
+  allows('reasoning that a host bills as output without a word', (t) => {
+    const { id } = t.call({ input: 'Hi' }, { host: 'llm.test', usage: { input: 10, output: 900 } });
+    t.call({ previous_response_id: id, input: 'More' }, { host: 'llm.test', usage: { input: 24 } });
+  });
+  allows('a tool loop’s reasoning that a model says it drops', (t) => {
+    const [model, response] = ['gpt-6-sol', { reasoning: { context: 'current_turn' } }];
+    const output = [{ type: 'reasoning', id: 'rs_1', summary: [] }, toolCall('call_a')];
+    const first = t.call(
+      { model, input: 'Hi' },
+      { response, output, usage: { input: 10, output: 920, reasoning: 900 } },
+    );
+    const { id } = t.call(
+      { model, previous_response_id: first.id, input: [toolResult('call_a')] },
+      { response, usage: { input: 940 } },
+    );
+    t.call({ model, previous_response_id: id, input: 'More' }, { response, usage: { input: 60 } });
+  });
+  allows('a conversation that was pruned outside the capture', (t) => {
+    const conversation = t.conversation();
+    t.call({ conversation, input: prose(1000) }, { usage: { input: 1000 } });
+    t.call({ conversation, input: 'More' }, { usage: { input: 10 } });
+  });
 });
 
 describe('crossed-users', () => {

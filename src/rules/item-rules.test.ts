@@ -196,4 +196,10 @@ describe('broken-reasoning', () => {
     },
     '/messages/1/content/0',
   );
+  for (const message of [
+    'Encrypted content is not supported with this model.',
+    'Rate limit reached for kimi-k2-thinking in organization org-1.',
+  ]) {
+    allows(`the error “${message}”`, (t) => t.call({ input: 'Hi' }, { error: { message } }));
+  }
 });

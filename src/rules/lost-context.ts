@@ -3,7 +3,7 @@ import { outputOf, usageOf } from '../model/exchange.ts';
 import { isProviderWritten, isSystemItem, textOf } from '../model/item.ts';
 import { agentKey, isSubAgent } from './agents.ts';
 import { capturesAnswers, isStateful, wasCutOff } from './answers.ts';
-import { growthOf } from './growth.ts';
+import { growthOf, mayChangeUnseen } from './growth.ts';
 import { counted, figure, quoted } from './phrases.ts';
 import type { Evidence, Observation, Rule, Turn } from './rule.ts';
 
@@ -96,7 +96,7 @@ function ignoredParents(evidence: Evidence): Map<number, Observation> {
   const missingTokens = new Map<number, number>();
 
   function shortfall(turn: Turn, parent: Turn): Omit<Observation, 'cause'> | null {
-    const growth = turn.link.repeats.length ? null : growthOf(turn, evidence);
+    const growth = turn.link.repeats.length || mayChangeUnseen(turn) ? null : growthOf(turn, evidence);
     if (!growth) return null;
     const { reported, history, tolerance } = growth;
     // What an ignored parent lacked is missing from the prediction too.

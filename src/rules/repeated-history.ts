@@ -5,7 +5,7 @@ import { type Item, textOf } from '../model/item.ts';
 import { at } from '../model/lists.ts';
 import { excerpt } from '../model/wording.ts';
 import { errorMatching, isStateful, pointerNamedBy } from './answers.ts';
-import { growthOf } from './growth.ts';
+import { growthOf, mayChangeUnseen } from './growth.ts';
 import { counted, figure, providerSaid, quoted, when } from './phrases.ts';
 import type { Evidence, Observation, Rule, Scene, Turn, Wording } from './rule.ts';
 
@@ -74,9 +74,9 @@ function byCount({ index, exchange, link, parent }: Scene, { turns }: Evidence):
 }
 
 function upstream(scene: Scene, evidence: Evidence): Observation | null {
-  // With no gateway, only a chain could have been added to unseen. A conversation may well grow outside the capture.
-  const growth =
-    scene.link.via === 'previous-response' || !isMakersHost(scene.exchange) ? growthOf(scene, evidence) : null;
+  // With no state and no gateway, nothing could have added to the request.
+  const isDirect = !isStateful(scene.exchange) && isMakersHost(scene.exchange);
+  const growth = isDirect || mayChangeUnseen(scene) ? null : growthOf(scene, evidence);
   if (!growth) return null;
   const { reported, expected, history, tolerance } = growth;
   const excess = reported - expected;

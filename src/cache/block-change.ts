@@ -7,9 +7,12 @@ import type { BreakCause, Difference } from './types.ts';
 /** A difference, with the estimated tokens that come before it. */
 export type PlacedDifference = Difference & { readonly estimatedAt: number };
 
+export const canonicalText = (text: string): string => canonicalJson(parseJson(text) ?? text);
+
 /** Equal for calls, or tools, that differ only in how their JSON is spelled. */
-export const asJson = (block: Block): string =>
-  `${block.name} ${block.callId} ${canonicalJson(parseJson(block.text) ?? block.text)}`;
+export const asJson = (block: Block): string => `${block.name} ${block.callId} ${canonicalText(block.text)}`;
+
+export const sameSet = (a: string[], b: string[]): boolean => a.toSorted().join('\n') === b.toSorted().join('\n');
 
 /** Whether one block could be the other with its text changed. */
 export function isEditOf(was: Block | undefined, now: Block | undefined): boolean {

@@ -1,14 +1,20 @@
 import { systemPointer } from '../model/body.ts';
 import type { Block } from '../model/item.ts';
 import { excerpt } from '../model/wording.ts';
-import { asJson, blockChange, type PlacedDifference, systemCause, tokensBefore } from './block-change.ts';
+import {
+  asJson,
+  blockChange,
+  canonicalText,
+  type PlacedDifference,
+  sameSet,
+  systemCause,
+  tokensBefore,
+} from './block-change.ts';
 import { historyDifferences } from './history-differences.ts';
 import { commonPrefix, nodesAfter } from './prefix-tree.ts';
 import type { Prompt } from './prompt.ts';
 import { firstDifference, lineAt } from './text-change.ts';
 import { headBlocks } from './visibility.ts';
-
-const sameSet = (a: string[], b: string[]): boolean => a.toSorted().join('\n') === b.toSorted().join('\n');
 
 function settingDifferences(prompt: Prompt, baseline: Prompt, historyOnly: boolean): PlacedDifference[] {
   const valueIn = ({ settings }: Prompt, pointer: string): string =>
@@ -20,7 +26,7 @@ function settingDifferences(prompt: Prompt, baseline: Prompt, historyOnly: boole
     const offset = firstDifference(was, now);
     const estimatedAt = historyOnly ? prompt.head.tokens : 0;
     return {
-      cause: 'setting-changed',
+      cause: canonicalText(was) === canonicalText(now) ? 'key-order' : 'setting-changed',
       pointer,
       offset,
       before: lineAt(was, offset),

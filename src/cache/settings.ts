@@ -1,5 +1,5 @@
 import type { Exchange } from '../model/exchange.ts';
-import { canonicalJson, dig } from '../model/json.ts';
+import { dig, isObject, type Json, sortKeys } from '../model/json.ts';
 import type { Api } from '../model/record.ts';
 
 /** A request field that changes the hidden part of a prompt. */
@@ -34,13 +34,22 @@ const PATHS = new Map(
   Object.values(SETTINGS).flatMap((rows) => rows.map(([pointer]) => [pointer, pointer.split('/').slice(1)])),
 );
 
+/** The model sees the order of keys inside a schema, and nowhere else. */
+function withSortedEnvelope(value: Json): Json {
+  if (!isObject(value)) return value;
+  const fields = Object.entries(sortKeys(value));
+  return Object.fromEntries(
+    fields.map(([key, inner = null]) => [key, key === 'schema' ? inner : withSortedEnvelope(inner)]),
+  );
+}
+
 /** The settings that are not at their defaults. */
 export function settingsOf({ api, request }: Exchange): Setting[] {
   const settings: Setting[] = [];
   for (const [pointer, ...defaults] of SETTINGS[api]) {
     const stated = dig(request?.fields, ...(PATHS.get(pointer) ?? []));
     if (stated === undefined || stated === null) continue;
-    const value = typeof stated === 'string' ? stated : canonicalJson(stated);
+    const value = typeof stated === 'string' ? stated : JSON.stringify(withSortedEnvelope(stated));
     if (defaults.includes(value)) continue;
     settings.push({ pointer, value, historyOnly: api === 'messages' && pointer !== '/model' && pointer !== '/speed' });
   }

@@ -1,6 +1,6 @@
 import { type Exchange, outputOf } from '../model/exchange.ts';
 import { type Block, type Item, isProviderWritten, isSystemItem, isUserContent, textOf } from '../model/item.ts';
-import { at } from '../model/lists.ts';
+import { at, getOrAdd, groupBy } from '../model/lists.ts';
 import { byteLength } from '../model/pool.ts';
 import { blocksOf } from './dialogue.ts';
 import type { Held } from './held.ts';
@@ -73,6 +73,20 @@ function tellingBlocksOf({ blocks }: Item): readonly Block[] {
     : written.slice(-1);
 }
 
+/** One ID on two items, whoever wrote them. Where the server took two different items, the IDs were scrubbed. */
+function idCopies({ sent }: Link, offset: number, wasAccepted: boolean, timesIssued: (id: string) => number): Copy[] {
+  const copies: Copy[] = [];
+  const places = new Map<string, number>();
+  for (const [index, item] of sent.entries()) {
+    const id = item.blocks[0]?.id;
+    if (!id || !isTellingId(id)) continue;
+    const first = getOrAdd(places, id, () => index);
+    const isCopy = first !== index && timesIssued(id) < 2 && (!wasAccepted || sent[first]?.seen === item.seen);
+    if (isCopy) copies.push({ index, firstAt: offset + first, kind: 'same-id' });
+  }
+  return copies;
+}
+
 function doublesItsQuestion({ sent }: Link): boolean {
   const [before, last] = [sent.at(-2), sent.at(-1)];
   return !!last?.blocks.length && last.seen === before?.seen && last.blocks.every(isUserContent);
@@ -107,13 +121,20 @@ function countWritten(exchanges: readonly Exchange[], links: readonly Link[]): M
 }
 
 /** Finds the copies that an input holds of itself, and the system messages that it sends again. */
-export function copyFinder(exchanges: readonly Exchange[], links: readonly Link[]): (link: Link, held: Held) => Copy[] {
+export function copyFinder(
+  exchanges: readonly Exchange[],
+  links: readonly Link[],
+): (exchange: number, held: Held) => Copy[] {
   const written = countWritten(exchanges, links);
-  return (link, held) => {
+  const issued = groupBy(exchanges.flatMap(outputOf), (item) => item.blocks[0]?.id);
+  return (exchange, held) => {
+    const link = at(links, exchange);
+    const wasAccepted = at(exchanges, exchange).outcome === 'final';
     const offset = held.items.length;
     const timesWritten: TimesWritten = (block) => written.get(`${link.thread} ${identityOf(block)}`) ?? 0;
     const found = [
       ...systemCopies(link, held),
+      ...idCopies(link, offset, wasAccepted, (id) => issued.get(id)?.length ?? 0),
       ...outputCopies(link, offset, timesWritten),
       ...questionCopies(link, offset, links),
     ];

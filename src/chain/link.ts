@@ -120,7 +120,7 @@ export function linkExchanges(capture: Capture): Chain {
   visitWithHeld(links, (index, held) => {
     const link = at(links, index);
     link.repeats = findRepeats(link.sent, held);
-    link.copies = findCopies(link, held);
+    link.copies = findCopies(index, held);
     if (link.repeats.length) link.strategy = 'mixed';
   });
   const threads = [...groupBy(links.keys(), (index) => at(links, index).thread).values()].map((members) => ({

@@ -193,6 +193,23 @@ describe('prefix-break', () => {
     t.call({ previous_response_id: id }, { path: '/responses/compact', output: compaction });
     t.call({ instructions: POLICY, input: [...compaction, user('More')] });
   });
+  const answerAs = (properties: object) => ({
+    text: { format: { type: 'json_schema', name: 'answer', schema: { properties } } },
+  });
+  raises(
+    'an output schema in another key order',
+    ['warning prefix-break/key-order@1'],
+    turns(answerAs({ a: {}, b: {} }), answerAs({ b: {}, a: {} })),
+    '/text/format',
+  );
+  raises('an opening additional_tools item in another order', ['warning prefix-break/tools-reordered@1'], (t) => {
+    const opened = (...names: string[]) => [
+      { type: 'additional_tools', role: 'developer', tools: names.map((name) => tool(name)) },
+      user(POLICY),
+    ];
+    const { output } = t.call({ input: opened('a', 'b') });
+    t.call({ input: [...opened('b', 'a'), ...output, user('More')] });
+  });
 });
 
 describe('cache-miss', () => {

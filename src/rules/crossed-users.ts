@@ -1,18 +1,34 @@
 import type { Exchange } from '../model/exchange.ts';
 import { dig } from '../model/json.ts';
 import { agentKey, isSubAgent } from './agents.ts';
-import { isStateful } from './answers.ts';
+import { isStateful, wasAccepted } from './answers.ts';
 import { quoted } from './phrases.ts';
-import type { Rule } from './rule.ts';
+import type { Rule, Turn } from './rule.ts';
 
-interface Claim {
-  id: string;
-  exchange: number;
-}
+/** By field: the owner that it named, and where. */
+type Claims = ReadonlyMap<string, { id: string; exchange: number }>;
 
 /** A user ID from a header counts when the body names nobody. */
 const ownersOf = ({ owners, ids }: Exchange): Exchange['owners'] =>
   ids.user && !Object.keys(owners).length ? { 'user ID': ids.user } : owners;
+
+/** For each exchange, the last owner named on its history by each field, as a turn in between may name none. */
+function claimsBefore(turns: readonly Turn[]): Claims[] {
+  const nobody: Claims = new Map();
+  const after: Claims[] = [];
+  // A conversation has an owner even before its first turn has completed.
+  const byConversation = new Map<string, Claims>();
+  return turns.map(({ exchange, link, index }) => {
+    const conversation = exchange.request?.conversationId;
+    const known = after[link.parent ?? -1] ?? byConversation.get(conversation ?? '');
+    const before = (isStateful(exchange) && known) || nobody;
+    const own = Object.entries(ownersOf(exchange)).map(([field, id]) => [field, { id, exchange: index }] as const);
+    const claims = own.length ? new Map([...before, ...own]) : before;
+    after.push(claims);
+    if (conversation && wasAccepted(exchange)) byConversation.set(conversation, claims);
+    return before;
+  });
+}
 
 function pointerTo({ fidelity, request }: Exchange, field: string): string | null {
   const [name = '', key = ''] = field.split('.');
@@ -40,26 +56,15 @@ export const crossedUsers: Rule = {
     },
   },
   checker: ({ turns }) => {
-    // The last owner named along each chain, as a turn in between may name none.
-    const claims: Array<ReadonlyMap<string, Claim>> = [];
-    const nobody = new Map<string, Claim>();
-    for (const { exchange, link, index } of turns) {
-      const inherited = (isStateful(exchange) && claims[link.parent ?? -1]) || nobody;
-      const own = Object.entries(ownersOf(exchange)).map(([field, id]) => [field, { id, exchange: index }] as const);
-      claims.push(own.length ? new Map([...inherited, ...own]) : inherited);
-    }
-    return ({ exchange, parent }) => {
-      if (!parent || !isStateful(exchange)) return null;
+    const claims = claimsBefore(turns);
+    return ({ index, exchange, parent }) => {
       for (const [field, now] of Object.entries(ownersOf(exchange))) {
-        const claim = claims[parent.index]?.get(field);
+        const claim = claims[index]?.get(field);
         if (!claim || claim.id === now) continue;
-        return {
-          cause: null,
-          severity: 'error',
-          pointer: pointerTo(exchange, field),
-          values: { field, now, was: claim.id, earlier: claim.exchange },
-        };
+        const values = { field, now, was: claim.id, earlier: claim.exchange };
+        return { cause: null, severity: 'error', pointer: pointerTo(exchange, field), values };
       }
+      if (!parent || !isStateful(exchange)) return null;
       const [now, was] = [exchange.ids.session, parent.exchange.ids.session];
       if (!now || !was || now === was) return null;
       if (isSubAgent(exchange) || agentKey(exchange) !== agentKey(parent.exchange)) return null;

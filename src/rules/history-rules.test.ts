@@ -145,7 +145,7 @@ describe('repeated-history', () => {
   });
   allows('a stock answer in a thread that began before the capture', (t) => {
     const messages = [
-      user('Start'),
+      user('Go on'),
       assistant('Done.'),
       user('Go on'),
       assistant('Done.'),
@@ -183,6 +183,19 @@ describe('repeated-history', () => {
     t.call({ conversation, input: prose(1000) }, { usage: { input: 1000 } });
     t.call({ conversation, input: [toolResult('call_made_meanwhile')] }, { usage: { input: 2000 } });
   });
+  const underOneId =
+    (options = {}) =>
+    (t: Traffic) => {
+      const id = 'msg_0123456789abcdef';
+      t.call({ input: [{ id, ...user('Hi') }, assistant('Hello'), { id, ...user('More') }] }, options);
+    };
+  raises(
+    'two messages under one ID',
+    ['error repeated-history/within-input@0'],
+    underOneId({ answer: 'none' }),
+    '/input/2',
+  );
+  allows('the same where the server took them, as in a scrubbed recording', underOneId());
 });
 
 describe('instructions', () => {
@@ -357,4 +370,8 @@ describe('crossed-users', () => {
     'a sub-agent with a session of its own',
     twoTurns({ metadata: { session_id: 'a' } }, { metadata: { session_id: 'b' }, tools: [tool('grep')] }),
   );
+  raises('a second user on a conversation whose first turn still runs', ['error crossed-users@1'], (t) => {
+    t.call({ conversation: 'conv_1', user: 'ann', input: 'Hi' }, { seconds: 60 });
+    t.call({ conversation: 'conv_1', user: 'bob', input: 'Hello' });
+  });
 });

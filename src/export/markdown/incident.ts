@@ -42,7 +42,7 @@ function headOf(analysis: Analysis): string[] {
   const facts = [
     joined(plural(summary.exchanges, 'call'), plural(summary.threads, 'thread'), period(analysis)),
     joined(
-      `${formatCount(summary.inputTokens)} tokens in and ${formatCount(summary.outputTokens)} out`,
+      `${formatCount(summary.inputTokens)} tokens in${summary.outputTokens ? ` and ${formatCount(summary.outputTokens)} out` : ''}`,
       summary.estimated && `input estimated for ${plural(summary.estimated, 'call')}`,
       share ? `${share} cached${possible === share ? '' : `, could be ${possible}`}` : 'cache reads unknown',
       dollars === null ? 'cost unknown' : `about ${formatDollars(dollars)}`,

@@ -72,5 +72,7 @@ export function explainMiss(
   if (isWire && family.caching !== 'prefix' && unwritten >= family.minimumTokens) {
     return { ...breakpointFault(prompt, baseline, reads), lostTokens: unwritten };
   }
-  return read < reads.cached / 2 ? { cause: 'unexplained', lostTokens: reads.cached - read } : null;
+  // A prompt that came out smaller than its expected reads was not the one that we rendered.
+  const collapsed = read < reads.cached / 2 && reads.cached <= prompt.size;
+  return collapsed ? { cause: 'unexplained', lostTokens: reads.cached - read } : null;
 }

@@ -2,7 +2,7 @@ import { type Exchange, outputOf } from '../model/exchange.ts';
 import { type Block, type Item, isProviderWritten } from '../model/item.ts';
 import { getOrAdd } from '../model/lists.ts';
 import type { Pool } from '../model/pool.ts';
-import { agreement, blocksOf, isComparable, replayedTurns } from './dialogue.ts';
+import { agreement, blocksOf, isComparable, type ReplayedTurn, replayedTurns } from './dialogue.ts';
 import { joinedText, type Mark, marksOf } from './marks.ts';
 import type { History } from './types.ts';
 
@@ -58,16 +58,29 @@ export class ContentIndex {
 
   find({ ids }: Exchange, sent: readonly Item[]): ContentMatch | null {
     let skipped = 0;
-    for (const { output, prompt, strayResults } of replayedTurns(sent)) {
-      const skipsTurns = skipped > 0;
-      // A result whose call was pruned still names the exchange that made the call.
-      const writer = this.#writerOf(output, prompt, ids) ?? this.#writerOf(strayResults, prompt, ids);
-      if (writer) return { parent: writer.index, via: 'content', skipsTurns };
-      const extended = output.length ? this.#extendedBy(output, prompt) : undefined;
-      if (extended) return { parent: extended.index, via: extended.answer ? 'content' : 'extension', skipsTurns };
+    for (const turn of replayedTurns(sent)) {
+      const match = this.#match(turn, ids);
+      if (match) return { ...match, skipsTurns: skipped > 0 };
       if (++skipped > MOST_SKIPPED_TURNS) break;
     }
     return null;
+  }
+
+  #match(
+    { output, prompt, strayResults }: ReplayedTurn,
+    ids: Exchange['ids'],
+  ): Omit<ContentMatch, 'skipsTurns'> | null {
+    const guess = (found: Candidate | undefined): Omit<ContentMatch, 'skipsTurns'> | null =>
+      found ? { parent: found.index, via: found.answer ? 'content' : 'extension' } : null;
+    // An agent may append answer after answer, with no user turn between them.
+    const earlier = output.slice(0, -1).filter(isComparable);
+    const appended = earlier.length ? this.#extendedBy(output.slice(-1), [...prompt, ...earlier]) : undefined;
+    if (appended?.answer) return guess(appended);
+    // A result whose call was pruned still names the exchange that made the call.
+    const writers = [output, strayResults].map((blocks) => this.#writerOf(blocks, prompt, ids)?.index ?? -1);
+    const parent = Math.max(...writers);
+    if (parent >= 0) return { parent, via: 'content' };
+    return output.length ? guess(this.#extendedBy(output, prompt)) : null;
   }
 
   #withPrompt(prompt: readonly Block[]): Candidate[] {
@@ -76,6 +89,7 @@ export class ContentIndex {
 
   /** The best match, then the latest. */
   #writerOf(output: readonly Block[], prompt: readonly Block[], ids: Exchange['ids']): Candidate | undefined {
+    if (!output.length) return undefined;
     const samePrompt = this.#withPrompt(prompt);
     const scores = new Map<Candidate, number>();
     let writerOfLastId: Candidate | undefined;

@@ -124,3 +124,23 @@ test('the user settles a tie between equal openings', () => {
   });
   expect(parents).toEqual([null, null, 0, 1]);
 });
+
+test('answers appended with no user turn between them form one chain', () => {
+  const parents = parentsOf((t) => {
+    const input = [user('Find it')];
+    for (const say of ['Search', 'Read', 'Check', 'Answer']) {
+      t.call({ input: [...input] }, { say });
+      input.push(assistant(`${say}\nObservation: done`));
+    }
+  });
+  expect(parents).toEqual([null, 0, 1, 2]);
+});
+
+test('a result whose call was pruned outranks the answer before it', () => {
+  const parents = parentsOf((t) => {
+    const input = [user('Hi'), ...t.call({ input: 'Hi' }).output, user('Find it')];
+    t.call({ input }, { output: [toolCall('call_0123456789')] });
+    t.call({ input: [...input, toolResult('call_0123456789')] });
+  });
+  expect(parents).toEqual([null, 0, 1]);
+});

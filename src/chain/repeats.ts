@@ -1,9 +1,7 @@
-import { type Item, isProviderWritten } from '../model/item.ts';
+import { type Item, isOutput } from '../model/item.ts';
 import type { Held } from './held.ts';
 import { isTellingId } from './marks.ts';
 import type { Repeat } from './types.ts';
-
-const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
 
 function placeByIdentity(item: Item, held: Held): number | undefined {
   for (const { id, kind, callId } of item.blocks) {

@@ -67,6 +67,8 @@ export const isSystemText = (block: Block): boolean =>
 
 export const isProviderWritten = (block: Block): boolean => block.role === 'assistant';
 
+export const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
+
 /** Something that a person said, which opens a new turn. */
 export const isUserContent = (block: Block): boolean =>
   block.role === 'user' && (block.kind === 'text' || block.kind === 'media');

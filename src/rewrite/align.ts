@@ -1,8 +1,7 @@
 // Where a replayed history meets the exchange that it continues.
-import { type Block, type Item, isSystemItem } from '../model/item.ts';
+import { type Block, type Item, isOutput, isSystemItem } from '../model/item.ts';
 import { canonicalJson, parseJson } from '../model/json.ts';
 import { at } from '../model/lists.ts';
-import { isOutput } from './replayable.ts';
 
 /** Clients drop reasoning on replay, and that alone is no edit. */
 const isLasting = (block: Block): boolean => block.kind !== 'reasoning';

@@ -3,20 +3,13 @@ import { extend, runsOf } from '../chain/history.ts';
 import type { History, Link } from '../chain/types.ts';
 import { isStored, outputOf } from '../model/exchange.ts';
 import type { Item } from '../model/item.ts';
+import { isOutput } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
 import { echoLength, editsArguments, endOfAnswers, matchedLength, splitHead } from './align.ts';
 import { isMarked, unmarked } from './markers.ts';
 import { findRestoration } from './repairs/restore-history.ts';
 import { REPAIRS } from './repairs/table.ts';
-import {
-  fromServer,
-  isBareReasoning,
-  isCompactionTrigger,
-  isMisspelt,
-  isOutput,
-  isReference,
-  replayable,
-} from './replayable.ts';
+import { fromServer, isBareReasoning, isCompactionTrigger, isMisspelt, isReference, replayable } from './replayable.ts';
 import { type Gap, listOf, recordRepair, type Turn } from './turn.ts';
 import type { RepairName } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { type Item, isProviderWritten } from '../model/item.ts';
+import { type Item, isOutput } from '../model/item.ts';
 import { asArray, asObject, type JsonObject, omit } from '../model/json.ts';
 import { at, getOrAdd } from '../model/lists.ts';
 import { itemFor, type Turn } from './turn.ts';
@@ -8,8 +8,6 @@ const OPTIONAL_ID = /^(message|reasoning|(function|custom_tool|shell|apply_patch
 const SEARCH = 'web_search_call';
 /** What the SDKs add to an answer, and the API does not take back. */
 const SDK_FIELDS = ['created_by', 'parsed', 'parsed_arguments'];
-
-export const isOutput = (item: Item): boolean => item.blocks.some(isProviderWritten);
 
 export const typeOf = ({ value }: Item): string => `${asObject(value).type ?? 'message'}`;
 

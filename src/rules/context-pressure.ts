@@ -61,7 +61,7 @@ export const contextPressure: Rule = {
       if (widened.has(model) && window < WIDEST_WINDOW) return null;
       if (size > window && wasAccepted(scene.exchange)) return null;
       const growth = growthPerTurn(scene, turns);
-      const turnsLeft = growth > 0 ? Math.max(0, Math.floor((window - size) / growth)) : undefined;
+      const turnsLeft = growth > 0 && size <= window ? Math.floor((window - size) / growth) : undefined;
       return { cause: null, severity: 'warning', values: { size, window, turnsLeft } };
     };
   },

@@ -9,7 +9,9 @@ const DATABASE_KEY = /^(\d+|[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{24})$/i;
 const CUT_SHORT = /^resp_[0-9a-f]{0,47}$/;
 
 /** What is wrong with a parent ID on its face. A gateway may have a form of its own, so most forms pass there. */
-export function flawOfParentId({ api, scope }: Exchange, id: string): Flaw {
+export function flawOfParentId({ api, scope, startedAt, outcome }: Exchange, id: string): Flaw {
+  // A pasted command that was never run may still hold a shell variable.
+  if (startedAt === null && outcome === 'unknown' && /^\$(\w+|\{\w+\})$/.test(id)) return null;
   if (PLACEHOLDER.test(id)) return 'malformed';
   if (api === 'messages') return /^(req_|resp_|toolu_)/.test(id) ? 'wrong-kind' : null;
   if (OTHER_KINDS.test(id)) return 'wrong-kind';

@@ -156,6 +156,9 @@ describe('broken-parent', () => {
       t.call({ messages: [user('More')], thread }, { api: 'messages', at: 1, error: { code, message: 'No.' } });
     });
   }
+  allows('a shell variable in a command that was never run', (t) => {
+    t.call({ previous_response_id: '$ID', input: 'Hi' }, { answer: 'none', record: { startedAt: null } });
+  });
 });
 
 describe('fork', () => {

@@ -1,12 +1,13 @@
 import type { Request } from '../../model/exchange.ts';
 import type { Item } from '../../model/item.ts';
+import { isOutput } from '../../model/item.ts';
 import { asObject, isObject, type Json, type JsonObject } from '../../model/json.ts';
 import { at, getOrAdd, sumOf } from '../../model/lists.ts';
 import { excerpt, plural } from '../../model/wording.ts';
 import { splitHead } from '../align.ts';
 import type { Evidence } from '../evidence.ts';
 import { MARKER_FIELDS } from '../markers.ts';
-import { isCompactionTrigger, isOutput } from '../replayable.ts';
+import { isCompactionTrigger } from '../replayable.ts';
 import { itemFor, type Repair, type Turn } from '../turn.ts';
 
 /** A line longer than this is moved by the sentence. */

@@ -5,7 +5,6 @@ import { parsePriceOverrides } from './cache/prices.ts';
 import type { PriceOverrides } from './cache/types.ts';
 import { openCapture } from './export/open.ts';
 import { STRATEGIES, type Strategy } from './model/exchange.ts';
-import { planOf } from './rewrite/plan.ts';
 import type { Plan } from './rewrite/types.ts';
 
 export type { Report, ReportedExchange, ReportedFinding } from './analysis/report.ts';
@@ -56,5 +55,7 @@ export async function fix(source: Source, { strategy, signal }: FixOptions = {})
   if (strategy && !STRATEGIES.includes(strategy)) {
     throw new TypeError(`“${strategy}” is no strategy. The strategies are ${STRATEGIES.join(', ')}.`);
   }
+  // Loaded here, so that `check` does not wait for it.
+  const { planOf } = await import('./rewrite/plan.ts');
   return planOf(await open(source, { signal }), { strategy });
 }

@@ -1,6 +1,6 @@
 import { hostOf } from '../model/detect.ts';
 import type { Exchange, Scope } from '../model/exchange.ts';
-import { asObject, asString, type Json, type JsonObject, parseJson } from '../model/json.ts';
+import { asId, asObject, asString, type Json, type JsonObject, parseJson } from '../model/json.ts';
 import type { AppIds, Headers } from '../model/record.ts';
 
 const OWNER_NAME =
@@ -10,12 +10,10 @@ const SESSION_NAME = /^(x|helicone|xclaudecode)?(session|thread|chat|conversatio
 const OPERATION_NAME = /^x?(operationid|idempotencykey)$/;
 
 const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
-const idText = (value: Json | undefined): string | null =>
-  typeof value === 'number' ? String(value) : asString(value) || null;
 
 function findId(name: RegExp, ...places: JsonObject[]): string | null {
   for (const place of places) {
-    for (const key in place) if (name.test(plainName(key)) && idText(place[key])) return idText(place[key]);
+    for (const key in place) if (name.test(plainName(key)) && asId(place[key])) return asId(place[key]);
   }
   return null;
 }
@@ -39,7 +37,7 @@ export function readIdentity(
   const metadata = metadataOf(fields);
   const owners: Record<string, string> = {};
   const addOwner = (field: string, value: Json | undefined): void => {
-    const id = idText(value);
+    const id = asId(value);
     if (id) owners[field] = id;
   };
   addOwner('user', fields.user ?? logged.user);

@@ -47,10 +47,27 @@ export function costOfExtra({ tokens, dollars }: Bill, extraTokens: number): num
   return dollars && extraTokens && (extraTokens * inputOf(dollars)) / inputOf(tokens);
 }
 
+/** The rate for input that was not read from the cache, in dollars a token. */
+function fullRate(tokens: TokenSplit, dollars: TokenSplit, price: Price): number {
+  const paid = tokens.uncached + tokens.written;
+  return paid ? (dollars.uncached + dollars.written) / paid : price.input / MILLION;
+}
+
+/** What needless copies cost. The newest stand at the end of the prompt, past what the cache could have held. */
+export function costOfCopies(
+  { tokens, dollars, price }: Bill,
+  copiedTokens: number,
+  newestTokens: number,
+): number | null {
+  if (!dollars || !price) return null;
+  const rate = fullRate(tokens, dollars, price);
+  const newest = Math.min(copiedTokens, newestTokens, tokens.uncached + tokens.written);
+  const older = copiedTokens - newest;
+  return newest * rate + (older && (older * (inputOf(dollars) - newest * rate)) / (inputOf(tokens) - newest));
+}
+
 /** What tokens cost beyond the price of reading them from the cache. */
 export function costOfUnread({ tokens, dollars, price }: Bill, unreadTokens: number): number | null {
   if (!dollars || !price) return null;
-  const paid = tokens.uncached + tokens.written;
-  const rate = paid ? (dollars.uncached + dollars.written) / paid : price.input / MILLION;
-  return unreadTokens * Math.max(0, rate - price.read / MILLION);
+  return unreadTokens * Math.max(0, fullRate(tokens, dollars, price) - price.read / MILLION);
 }

@@ -1,4 +1,5 @@
 import { isSystemText } from '../model/item.ts';
+import { getOrAdd } from '../model/lists.ts';
 import { openingTokens } from './overlap.ts';
 import { commonPrefix, nodesAfter, type Prefix } from './prefix-tree.ts';
 import type { Prompt } from './prompt.ts';
@@ -27,26 +28,27 @@ function sketchesOf(prompt: Prompt): string[] {
 
 /** Finds the few earlier prompts worth comparing with, so that no step compares all pairs. */
 export class EarlierPrompts {
-  readonly #byPlace = new Map<string, SizedPrompt>();
+  /** By space and head, then by the end of a history. Null stands for any history. */
+  readonly #byHead = new Map<string, Map<Prefix | null, SizedPrompt>>();
+  readonly #byTools = new Map<string, SizedPrompt>();
   readonly #bySketch = new Map<string, SizedPrompt>();
 
   add(prompt: SizedPrompt): void {
     const { opening, prefix } = prompt.history;
     const places = [opening, ...this.#lastPlaces(prefix, Math.min(PLACES_REMEMBERED, prompt.link.sent.length + 1))];
-    for (const place of places) this.#byPlace.set(keyOf(prompt, place), prompt);
-    this.#byPlace.set(keyOf(prompt, null), prompt);
-    this.#byPlace.set(`${prompt.space} tools ${prompt.toolsEnd.id}`, prompt);
+    const byPlace = getOrAdd(this.#byHead, keyOf(prompt, prompt.head), () => new Map());
+    for (const place of [...places, null]) byPlace.set(place, prompt);
+    this.#byTools.set(keyOf(prompt, prompt.toolsEnd), prompt);
     if (prompt.link.parent !== null || !hasLongOpening(prompt)) return;
     for (const sketch of sketchesOf(prompt)) this.#bySketch.set(sketch, prompt);
   }
 
   /** The latest prompt among those that share the most whole blocks with this one. */
   nearest(prompt: Prompt): SizedPrompt | undefined {
-    for (const place of [...this.#lastPlaces(prompt.history.prefix, PLACES_REMEMBERED), prompt.history.opening, null]) {
-      const found = this.#byPlace.get(keyOf(prompt, place));
-      if (found) return found;
-    }
-    return this.#byPlace.get(`${prompt.space} tools ${prompt.toolsEnd.id}`);
+    const byPlace = this.#byHead.get(keyOf(prompt, prompt.head));
+    if (!byPlace) return this.#byTools.get(keyOf(prompt, prompt.toolsEnd));
+    const places = [...this.#lastPlaces(prompt.history.prefix, PLACES_REMEMBERED), prompt.history.opening];
+    return byPlace.get(places.find((place) => byPlace.has(place)) ?? null);
   }
 
   /** An earlier first turn whose long opening is this one's but for a few lines. */
@@ -67,4 +69,4 @@ export class EarlierPrompts {
 
 const hasLongOpening = (prompt: Prompt): boolean => openingTokens(prompt) >= prompt.family.minimumTokens * 0.9;
 
-const keyOf = (prompt: Prompt, place: Prefix | null): string => `${prompt.space} ${prompt.head.id} ${place?.id}`;
+const keyOf = ({ space }: Prompt, { id }: Prefix): string => `${space} ${id}`;

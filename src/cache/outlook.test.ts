@@ -86,6 +86,14 @@ describe('prices', () => {
       output: 0.01,
     });
   });
+  test('history that was just sent again costs the full rate, however much else was read', async () => {
+    const { findings } = await traffic((t) => {
+      const { id, output } = t.call({ instructions: prose(8000), input: 'Hi' }, { say: prose(160, 'a') });
+      const again = { instructions: prose(8000), previous_response_id: id, input: [...output, user('More')] };
+      t.call(again, { usage: { input: 8400, cached: 8064 } });
+    }).analyse({ prices: { 'gpt-5': { input: 1e6, output: 0 } } });
+    expect(findings[0].wastedDollars).toBeCloseTo(findings[0].wastedTokens);
+  });
   test('an unknown price is unknown, not zero', async () => {
     expect(await billFor('house-7b')).toMatchObject({ dollars: null, tokens: { uncached: 10_000 } });
   });

@@ -67,6 +67,7 @@ function outputCopies({ sent }: Link, offset: number, timesWritten: TimesWritten
 
 /** An item is known by its calls, or else by the last thing that the provider wrote in it. */
 function tellingBlocksOf({ blocks }: Item): readonly Block[] {
+  if (blocks.length === 1 && blocks.every(isProviderWritten)) return blocks;
   const written = blocks.filter(isProviderWritten);
   return written.some(({ kind }) => kind === 'call')
     ? written.filter(({ kind }) => kind === 'call')

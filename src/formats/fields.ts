@@ -22,10 +22,6 @@ export function headersOf(headers: Json | undefined): Headers {
   return Object.fromEntries(joined);
 }
 
-/** An ID, which an export may write as a number or leave empty. */
-export const idOf = (value: Json | undefined): string | null =>
-  typeof value === 'number' || (typeof value === 'string' && value) ? `${value}` : null;
-
 /** A number, or a string that is one. */
 export function numberOf(value: Json | undefined): number | null {
   const number = typeof value === 'string' && /^\s*-?\d+(\.\d+)?(e[+-]?\d+)?\s*$/i.test(value) ? Number(value) : value;

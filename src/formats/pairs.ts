@@ -1,8 +1,8 @@
 import { scrubText } from '../model/credentials.ts';
-import { asArray, asObject, asString, asText, isObject, type Json, type JsonObject } from '../model/json.ts';
+import { asArray, asId, asObject, asString, asText, isObject, type Json, type JsonObject } from '../model/json.ts';
 import type { HttpRecord } from '../model/record.ts';
 import { excerpt } from '../model/wording.ts';
-import { bodyOf, headersOf, idOf, numberOf, timeOf } from './fields.ts';
+import { bodyOf, headersOf, numberOf, timeOf } from './fields.ts';
 import type { Reading, Row, RowFormat } from './format.ts';
 import { mentionsCall } from './logs/shapes.ts';
 
@@ -48,7 +48,7 @@ function pairRecord({ value, where }: Row): HttpRecord | null {
   const { envelope: request, body: requestBody } = sideOf(pair.request);
   const { envelope: response, body: responseBody } = sideOf(pair.response);
   const either = (keys: string[]): string | null => asString(firstOf(request, keys) ?? firstOf(pair, keys));
-  const idNamed = (name: string): string | null => idOf(firstOf(pair, [`${name}_id`, `${name}Id`, name]));
+  const idNamed = (name: string): string | null => asId(firstOf(pair, [`${name}_id`, `${name}Id`, name]));
   const ids = ['session', 'user', 'operation'].map((name) => [name, idNamed(name)]).filter(([, id]) => id);
   const events = firstOf(response, ['events', 'chunks', 'sse_events']) ?? responseBody;
   const failure = asString(pair.error) ?? asString(asObject(pair.error).message);

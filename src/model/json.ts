@@ -12,6 +12,10 @@ export const asString = (value: unknown): string | null => (typeof value === 'st
 export const asNumber = (value: unknown): number | null =>
   typeof value === 'number' && Number.isFinite(value) ? value : null;
 
+/** An ID may be written as a number. An empty string is none. */
+export const asId = (value: unknown): string | null =>
+  typeof value === 'number' ? String(value) : asString(value) || null;
+
 /** A string as it is, nothing as the empty string, and anything else as JSON. */
 export const asText = (value: Json | undefined): string =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);

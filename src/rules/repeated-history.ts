@@ -2,7 +2,7 @@ import { isMakersHost } from '../cache/assumptions.ts';
 import { inputPointer } from '../model/body.ts';
 import { usageOf } from '../model/exchange.ts';
 import { type Item, textOf } from '../model/item.ts';
-import { at } from '../model/lists.ts';
+import { at, sumOf } from '../model/lists.ts';
 import { excerpt } from '../model/wording.ts';
 import { errorMatching, isStateful, pointerNamedBy } from './answers.ts';
 import { growthOf, mayChangeUnseen } from './growth.ts';
@@ -14,7 +14,7 @@ const DUPLICATE_ERROR = /Duplicate item found|`tool_use` ids must be unique/i;
 const describe = (item: Item): string => excerpt(textOf(item), 60) || `[${item.blocks[0]?.type}]`;
 const copiedTokens = ({ outlook }: Turn): number => outlook.repeatedTokens - outlook.stackedTokens;
 
-function onTopOfState(scene: Scene, error: string | undefined): Observation | null {
+function onTopOfState(scene: Scene, { tokensOf }: Evidence, error: string | undefined): Observation | null {
   const { exchange, link } = scene;
   const [first] = link.repeats;
   if (!first) return null;
@@ -32,6 +32,7 @@ function onTopOfState(scene: Scene, error: string | undefined): Observation | nu
     pointer: inputPointer(exchange, first.index),
     values,
     extraTokens: copiedTokens(scene),
+    newestTokens: sumOf(link.repeats, ({ index }) => tokensOf(at(link.sent, index))),
   };
 }
 
@@ -131,7 +132,7 @@ export const repeatedHistory: Rule = {
   },
   checker: (evidence) => (scene) => {
     const error = errorMatching(scene.exchange, DUPLICATE_ERROR);
-    const seen = [onTopOfState(scene, error), withinInput(scene, error)].filter((found) => found !== null);
+    const seen = [onTopOfState(scene, evidence, error), withinInput(scene, error)].filter((found) => found !== null);
     if (seen.length) return seen;
     if (!error) return byCount(scene, evidence) ?? upstream(scene, evidence);
     return { cause: 'unknown', severity: 'error', pointer: pointerNamedBy(scene.exchange, error), values: { error } };

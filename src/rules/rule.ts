@@ -31,6 +31,8 @@ export interface Observation {
   readonly values?: FindingValues;
   /** Input that need not have been billed at all. */
   readonly extraTokens?: number;
+  /** The part of those that this request added, as against those that it inherited. */
+  readonly newestTokens?: number;
   /** Input that could have been read from the cache. */
   readonly unreadTokens?: number;
   readonly related?: Finding['related'];

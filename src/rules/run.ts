@@ -1,4 +1,4 @@
-import { costOfExtra, costOfUnread, inputOf } from '../cache/bill.ts';
+import { costOfCopies, costOfUnread, inputOf } from '../cache/bill.ts';
 import type { Bill } from '../cache/types.ts';
 import { visitWithHeld } from '../chain/held.ts';
 import type { Finding } from '../model/finding.ts';
@@ -32,7 +32,10 @@ export function runRules(evidence: Evidence, bills: readonly Bill[]): Finding[] 
           const { cause, severity, pointer = null, values = {}, related = [], extraTokens, unreadTokens } = observation;
           const wastedTokens = Math.max(0, Math.min(unclaimed, Math.round(extraTokens ?? unreadTokens ?? 0)));
           unclaimed -= wastedTokens;
-          const wastedDollars = (extraTokens === undefined ? costOfUnread : costOfExtra)(bill, wastedTokens);
+          const wastedDollars =
+            extraTokens === undefined
+              ? costOfUnread(bill, wastedTokens)
+              : costOfCopies(bill, wastedTokens, observation.newestTokens ?? 0);
           findings.push({
             rule,
             cause,

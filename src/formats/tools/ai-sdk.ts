@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, type Json, type JsonObject } from '../../model/json.ts';
-import { idOf, numberOf, timeOf } from '../fields.ts';
+import { asArray, asId, asObject, asString, type Json, type JsonObject } from '../../model/json.ts';
+import { numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
 import { isResponseBody, isStreamEvent } from '../logs/shapes.ts';
@@ -39,7 +39,7 @@ export const aiSdk = exportFormat({
       time: timeOf(step.started_at),
       duration_ms: numberOf(step.duration_ms),
       model: asString(step.model_id),
-      session_id: idOf(input.sessionId),
+      session_id: asId(input.sessionId),
       error_message: asString(step.error),
       ...countsIn(objectIn(step.usage)),
     };

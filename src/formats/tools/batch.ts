@@ -1,5 +1,5 @@
-import { asObject, asString, isObject, type JsonObject } from '../../model/json.ts';
-import { idOf, numberOf } from '../fields.ts';
+import { asId, asObject, asString, isObject, type JsonObject } from '../../model/json.ts';
+import { numberOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import type { Call } from '../logs/call.ts';
 import { Pairing } from '../logs/pairing.ts';
@@ -33,7 +33,7 @@ export const batch: RowFormat = {
       row({ value, where }) {
         const row = asObject(value);
         if (!isBatchRow(row)) return reading.skip(where, 'It has no custom_id with a request or a result.');
-        const key = idOf(row.custom_id);
+        const key = asId(row.custom_id);
         const sent: Partial<Call> = row.params
           ? { api: 'messages', request: row.params }
           : { url: asString(row.url), request: row.body };

@@ -1,5 +1,5 @@
-import { asString } from '../../model/json.ts';
-import { headersOf, idOf, numberOf, timeOf } from '../fields.ts';
+import { asId, asString } from '../../model/json.ts';
+import { headersOf, numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
 import { exportFormat, objectIn } from './export-format.ts';
 import { countsIn } from './usage.ts';
@@ -23,7 +23,7 @@ export const helicone = exportFormat({
       model: asString(row.request_model ?? row.model ?? row.response_model),
       // Helicone gives its own failures, such as a timeout, a negative status.
       http_status: status > 0 ? status : null,
-      user_id: idOf(row.request_user_id),
+      user_id: asId(row.request_user_id),
       session_id: headersOf(objectIn(row.request_properties ?? row.properties))['helicone-session-id'],
       ...(isAnswered && countsIn(row)),
       notes: sides.request ? [] : [NO_BODIES],

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, asText, dig, type Json, type JsonObject } from '../../model/json.ts';
-import { idOf, numberOf, timeOf } from '../fields.ts';
+import { asArray, asId, asObject, asString, asText, dig, type Json, type JsonObject } from '../../model/json.ts';
+import { numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { type Call, recordOf, sidesOf } from '../logs/call.ts';
 import type { TokenCounts } from '../logs/dialects.ts';
@@ -52,8 +52,8 @@ function callOf(observation: JsonObject, trace: JsonObject, where: string): Call
     duration_ms: between(time, timeOf(observation.endTime)),
     model: asString(observation.model ?? observation.providedModelName),
     settings: objectIn(observation.modelParameters),
-    session_id: idOf(observation.sessionId ?? trace.sessionId ?? metadata.thread_id),
-    user_id: idOf(observation.userId ?? trace.userId),
+    session_id: asId(observation.sessionId ?? trace.sessionId ?? metadata.thread_id),
+    user_id: asId(observation.userId ?? trace.userId),
     error_message:
       observation.level === 'ERROR' ? (asString(observation.statusMessage) ?? 'Langfuse gives no reason.') : null,
   };
@@ -75,7 +75,7 @@ export const langfuse: RowFormat = {
         const generations = objectsIn(outer, LISTS)
           .filter(({ row }) => row.type === 'GENERATION')
           .map(({ row, where }) => ({ row: inCamelCase(row), where }));
-        const parents = new Set(generations.map(({ row }) => idOf(row.parentObservationId) ?? ''));
+        const parents = new Set(generations.map(({ row }) => asId(row.parentObservationId) ?? ''));
         for (const { row, where } of generations) {
           const rest = parents.has(asText(row.id)) ? { notes: [WRAPPER] } : countsOf(row);
           reading.record(recordOf({ ...callOf(row, trace, where), ...rest }));

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, dig, type JsonObject, omit } from '../../model/json.ts';
-import { idOf, timeOf } from '../fields.ts';
+import { asArray, asId, asObject, asString, dig, type JsonObject, omit } from '../../model/json.ts';
+import { timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { type Call, recordOf, sidesOf } from '../logs/call.ts';
 import { withoutBlanks } from '../logs/dialects.ts';
@@ -35,8 +35,8 @@ function callOf({ row: run, where }: ObjectRow): Call {
     tools: unpacked(settings.tools),
     response_id: isResponseId(responseId) ? asString(responseId) : null,
     // A run's own `session_id` names its project.
-    session_id: idOf(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),
-    user_id: idOf(metadata.user_id),
+    session_id: asId(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),
+    user_id: asId(metadata.user_id),
     error_message: asString(run.error)?.split(/\n*Traceback/)[0],
     ...(!run.error && countsIn(usage ? asObject(usage) : run)),
   };
@@ -56,7 +56,7 @@ export const langSmith: RowFormat = {
           for (const child of asArray(row.child_runs)) queue.push({ row: asObject(child), where });
           if (row.run_type && row.run_type !== 'llm') continue;
           // The JavaScript SDK's second part has no ID, but both have the run's place in its trace.
-          const id = idOf(row.dotted_order ?? row.id) ?? `${runs.size}`;
+          const id = asId(row.dotted_order ?? row.id) ?? `${runs.size}`;
           const known = runs.get(id);
           runs.set(id, { where: known?.where ?? where, row: { ...known?.row, ...withoutBlanks(row) } });
         }

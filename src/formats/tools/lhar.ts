@@ -1,5 +1,5 @@
-import { asObject, asString, dig, isObject } from '../../model/json.ts';
-import { bodyOf, headersOf, idOf, numberOf, timeOf } from '../fields.ts';
+import { asId, asObject, asString, dig, isObject } from '../../model/json.ts';
+import { bodyOf, headersOf, numberOf, timeOf } from '../fields.ts';
 import type { RowFormat } from '../format.ts';
 import { exportFormat } from './export-format.ts';
 import { countsIn } from './usage.ts';
@@ -16,7 +16,7 @@ const lharLines = exportFormat({
       duration_ms: numberOf(dig(row, 'timings', 'total_ms')),
       url: asString(http.url),
       model: asString(dig(row, 'gen_ai', 'request', 'model')),
-      session_id: idOf(row.trace_id),
+      session_id: asId(row.trace_id),
       http_status: numberOf(http.status_code),
       requestHeaders: headersOf(http.request_headers),
       responseHeaders: headersOf(http.response_headers),

@@ -1,5 +1,5 @@
-import { asObject, asString, dig } from '../../model/json.ts';
-import { headersOf, idOf, numberOf, timeOf } from '../fields.ts';
+import { asId, asObject, asString, dig } from '../../model/json.ts';
+import { headersOf, numberOf, timeOf } from '../fields.ts';
 import { sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
 import { isRequestBody } from '../logs/shapes.ts';
@@ -34,9 +34,9 @@ export const liteLlm = exportFormat({
       model: asString(row.model),
       settings,
       tools: settings.tools,
-      response_id: failed ? null : idOf(row.id ?? row.request_id),
-      session_id: idOf(row.session_id),
-      user_id: idOf(row.end_user),
+      response_id: failed ? null : asId(row.id ?? row.request_id),
+      session_id: asId(row.session_id),
+      user_id: asId(row.end_user),
       status: failed ? 'failed' : 'completed',
       http_status: failed ? numberOf(failure.error_code) : null,
       error_message: failed ? asString(row.error_str ?? failure.error_message) : null,

@@ -1,6 +1,15 @@
-import { asArray, asObject, asString, asText, dig, isObject, type Json, type JsonObject } from '../../model/json.ts';
+import {
+  asArray,
+  asId,
+  asObject,
+  asString,
+  asText,
+  dig,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../../model/json.ts';
 import { getOrAdd } from '../../model/lists.ts';
-import { idOf } from '../fields.ts';
 import { type Call, sidesOf } from '../logs/call.ts';
 import { unpacked } from '../logs/messages.ts';
 import { between, objectIn } from './export-format.ts';
@@ -49,8 +58,8 @@ function toolsIn(attributes: JsonObject): Json[] {
 /** What a span's attributes add to messages that are known already. */
 export function hintsIn(attributes: JsonObject): Partial<Call> {
   return {
-    response_id: idOf(attributes['gen_ai.response.id'] ?? attributes['ai.response.id']),
-    previous_response_id: idOf(
+    response_id: asId(attributes['gen_ai.response.id'] ?? attributes['ai.response.id']),
+    previous_response_id: asId(
       attributes['gen_ai.request.previous_response_id'] ?? attributes['gen_ai.request.previous_response.id'],
     ),
     system: unpacked(attributes['gen_ai.system_instructions']),
@@ -125,8 +134,8 @@ export function callOfSpan({ where, start, end, attributes, error }: Span): Call
     duration_ms: between(start, end),
     model: modelIn(attributes),
     settings: { ...under(attributes, 'gen_ai.request.'), ...objectIn(attributes['llm.invocation_parameters']) },
-    session_id: idOf(attributes['gen_ai.conversation.id'] ?? attributes['session.id']),
-    user_id: idOf(attributes['user.id'] ?? attributes['enduser.id']),
+    session_id: asId(attributes['gen_ai.conversation.id'] ?? attributes['session.id']),
+    user_id: asId(attributes['user.id'] ?? attributes['enduser.id']),
     error_message: error,
     ...countsIn(Object.assign({}, ...usage)),
   };

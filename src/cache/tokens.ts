@@ -1,56 +1,28 @@
-import { LRUCache } from 'lru-cache';
 import type { Block } from '../model/item.ts';
-import { sumOf } from '../model/lists.ts';
+import { countingByWord } from './word-counts.ts';
 
 /** Estimates, in OpenAI's o200k encoding. */
 export interface Tokenizer {
   count(text: string): number;
 }
 
-// The encoder is quadratic in the length of an unbroken word, and pieces let a long prompt reuse earlier counts.
-const LONGEST_PIECE = 2000;
-const SHORTEST_PIECE = 100;
 // Past this length, evenly spaced samples stand for the whole.
 const LONGEST_COUNTED = 64_000;
 const SAMPLES = 24;
-const MOST_REMEMBERED_PIECES = 20_000;
-
-/** Cuts at line ends chosen by content, so that an edit near the start leaves the later pieces as they were. */
-function* piecesOf(text: string): Generator<string> {
-  let start = 0;
-  while (start < text.length) {
-    const window = text.slice(start, start + LONGEST_PIECE);
-    let end = text.length > LONGEST_PIECE ? window.indexOf('\n', SHORTEST_PIECE) : -1;
-    while (end >= 0 && (window.charCodeAt(end - 2) + window.charCodeAt(end - 5)) % 2) {
-      end = window.indexOf('\n', end + 1);
-    }
-    const length = end < 0 ? window.length : end + 1;
-    yield window.slice(0, length);
-    start += length;
-  }
-}
+const SAMPLE_LENGTH = 2000;
 
 async function createTokenizer(): Promise<Tokenizer> {
   const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
   // Text such as <|endoftext|> is ordinary text in a prompt.
   const options = { disallowedSpecial: new Set<string>() };
-  const remembered = new LRUCache<string, number>({ max: MOST_REMEMBERED_PIECES });
-
-  function countPiece(piece: string): number {
-    let tokens = remembered.get(piece);
-    if (tokens === undefined) {
-      tokens = countTokens(piece, options);
-      remembered.set(piece, tokens);
-    }
-    return tokens;
-  }
+  const countAll = countingByWord((word) => countTokens(word, options));
 
   function count(text: string): number {
-    if (text.length <= LONGEST_COUNTED) return sumOf(piecesOf(text), countPiece);
+    if (text.length <= LONGEST_COUNTED) return countAll(text);
     const stride = Math.floor(text.length / SAMPLES);
     let sampled = 0;
-    for (let i = 0; i < SAMPLES; i++) sampled += countPiece(text.slice(i * stride, i * stride + LONGEST_PIECE));
-    return Math.round((sampled * text.length) / (SAMPLES * LONGEST_PIECE));
+    for (let i = 0; i < SAMPLES; i++) sampled += countAll(text.slice(i * stride, i * stride + SAMPLE_LENGTH));
+    return Math.round((sampled * text.length) / (SAMPLES * SAMPLE_LENGTH));
   }
 
   return { count };

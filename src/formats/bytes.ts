@@ -13,8 +13,8 @@ export type Pace = (position: number) => Promise<void>;
 /** A hundred steps or more, since a small file may unpack to a large one and must show progress too. */
 const chunkSizeFor = (size: number): number => Math.min(2 ** 20, Math.max(2 ** 15, Math.ceil(size / 100)));
 /** A browser pays for each slice of a file, and in Node reads that overlap take half as long. */
-const SLICE_BYTES = 2 ** 22;
-const SLICES_AHEAD = 3;
+const SLICE_BYTES = 2 ** 20;
+const SLICES_AHEAD = 12;
 
 class Enough extends Error {}
 

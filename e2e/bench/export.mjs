@@ -45,7 +45,7 @@ for (const [calls, words] of [
     const reading = process.cpuUsage();
     // Analysis is left out: it is the same as for any file, and has its own benchmark.
     await openCapture([{ name: 'saved', content }], {
-      onRead: () => rows.push({ ...row, readCpu: cpuSince(reading) }),
+      onAnalysing: (_, share) => share || rows.push({ ...row, readCpu: cpuSince(reading) }),
     });
   }
 }

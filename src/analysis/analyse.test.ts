@@ -131,3 +131,27 @@ test('a chain deeper than the call stack is analysed', async () => {
     1, 0, 39_999,
   ]);
 });
+
+describe('a long analysis', () => {
+  const capture = captureOf(
+    traffic((t) => {
+      for (let call = 0; call < 500; call++) t.call({ input: `Ticket ${call}` });
+    }).records,
+  );
+
+  test('reports progress that rises to its end', async () => {
+    const shares = [];
+    await analyse(capture, { onProgress: (done, total) => shares.push(done / total) });
+    expect(shares.length).toBeGreaterThan(10);
+    expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+    expect(shares.at(-1)).toBeCloseTo(1, 1);
+  });
+
+  test('stops where it is cancelled', async () => {
+    const controller = new AbortController();
+    const shares = [];
+    const onProgress = (done, total) => shares.push(done / total) && done > total / 2 && controller.abort();
+    await expect(analyse(capture, { signal: controller.signal, onProgress })).rejects.toThrow(/abort/);
+    expect(shares.at(-1)).toBeLessThan(0.6);
+  });
+});

@@ -12,6 +12,7 @@ import { sumOf } from '../model/lists.ts';
 import { Pool } from '../model/pool.ts';
 import type { Skipped } from '../model/record.ts';
 import { appendCapture, mergeSources } from './merge.ts';
+import { type Pacing, pacer } from './pacer.ts';
 import { ReadLog } from './read-log.ts';
 
 export interface InputFile {
@@ -26,37 +27,15 @@ export interface SavedReader {
   read(document: Json, pool: Pool): Capture;
 }
 
-export interface ReadOptions {
+/** Progress is in bytes of the files as given. */
+export interface ReadOptions extends Pacing {
   /** The capture to add to. It is left as it is. */
   readonly base?: Capture;
-  readonly signal?: AbortSignal;
-  /** In bytes of the files as given. */
-  onProgress?(done: number, total: number): void;
   readonly mapping?: FieldMapping;
   readonly saved?: SavedReader;
 }
 
-const LONGEST_RUN_MS = 50;
-/** Each report costs the page a paint. */
-const PROGRESS_STEPS = 40;
 const FILES_EXPLAINED = 5;
-
-/** Reports progress, and lets the event loop run often enough for a cancellation to arrive. */
-function pacer(total: number, { signal, onProgress }: ReadOptions): Pace {
-  let reported = 0;
-  let lastPause = performance.now();
-  return async (done) => {
-    if (done > reported && (done === total || done - reported >= total / PROGRESS_STEPS)) {
-      reported = done;
-      onProgress?.(done, total);
-    }
-    if (performance.now() - lastPause > LONGEST_RUN_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
-      lastPause = performance.now();
-    }
-    signal?.throwIfAborted();
-  };
-}
 
 /** Reads files one after another into one capture. */
 class CaptureReader {

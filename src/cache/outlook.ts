@@ -2,6 +2,7 @@ import type { Chain } from '../chain/types.ts';
 import type { Capture } from '../model/capture.ts';
 import type { Exchange } from '../model/exchange.ts';
 import { at } from '../model/lists.ts';
+import type { Steps } from '../model/steps.ts';
 import { assumptionsFor } from './assumptions.ts';
 import type { BlockTokens } from './block-tokens.ts';
 import { breakpointsOf } from './breakpoints.ts';
@@ -111,8 +112,13 @@ class CacheModel {
   }
 }
 
-export function outlooksOf(capture: Capture, chain: Chain, tokens: BlockTokens): Outlook[] {
+export function* outlooksOf(capture: Capture, chain: Chain, tokens: BlockTokens): Steps<Outlook[]> {
   const model = new CacheModel(chain, tokens);
   const families = familiesOf(capture.exchanges);
-  return capture.exchanges.map((exchange, index) => model.next(exchange, index, at(families, index)));
+  const outlooks: Outlook[] = [];
+  for (const [index, exchange] of capture.exchanges.entries()) {
+    outlooks.push(model.next(exchange, index, at(families, index)));
+    yield;
+  }
+  return outlooks;
 }

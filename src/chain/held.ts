@@ -1,5 +1,6 @@
 import { type Block, type Item, isSystemItem } from '../model/item.ts';
 import { at } from '../model/lists.ts';
+import type { Steps } from '../model/steps.ts';
 import { runsOf } from './history.ts';
 import type { History, Link } from './types.ts';
 
@@ -78,10 +79,10 @@ class HeldCursor implements Held {
 }
 
 /** Visits every exchange, parents first and depth first. `held` is good only during its visit. */
-export function visitWithHeld(
+export function* visitWithHeld(
   links: ReadonlyArray<Pick<Link, 'parent' | 'children' | 'inherited'>>,
   visit: (index: number, held: Held) => void,
-): void {
+): Steps<void> {
   const cursor = new HeldCursor();
   const nothing = new HeldCursor();
   const pending = links.flatMap((link, index) => (link.parent === null ? [index] : [])).reverse();
@@ -89,5 +90,6 @@ export function visitWithHeld(
     const { inherited, children } = at(links, index);
     visit(index, inherited ? cursor.moveTo(inherited) : nothing);
     for (const child of children.toReversed()) pending.push(child);
+    yield;
   }
 }

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { captureOf } from '../apis/capture-builder.ts';
 import { textOf } from '../model/item.ts';
+import { runToEnd } from '../model/steps.ts';
 import { assistant, developer, type Traffic, toolCall, toolResult, traffic, user } from '../testing/builder.ts';
 import { itemsIn } from './history.ts';
 import { linkExchanges } from './link.ts';
 
-const linksOf = (script: (t: Traffic) => void) => linkExchanges(captureOf(traffic(script).records)).links;
+const linksOf = (script: (t: Traffic) => void) => runToEnd(linkExchanges(captureOf(traffic(script).records))).links;
 const parentsOf = (script: (t: Traffic) => void) => linksOf(script).map((link) => link.parent);
 const contextOf = ({ context }) => itemsIn(context).map(({ item, origin }) => `${origin.kind} ${textOf(item)}`);
 

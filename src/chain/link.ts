@@ -2,6 +2,7 @@ import type { Capture } from '../model/capture.ts';
 import { type Exchange, outputOf, stateIdsOf } from '../model/exchange.ts';
 import { type Item, isProviderWritten } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
+import type { Steps } from '../model/steps.ts';
 import { ContentIndex } from './content-match.ts';
 import { Conversations } from './conversations.ts';
 import { copyFinder } from './copies.ts';
@@ -106,18 +107,19 @@ class Linker {
   }
 }
 
-export function linkExchanges(capture: Capture): Chain {
+export function* linkExchanges(capture: Capture): Steps<Chain> {
   const { exchanges } = capture;
   const linker = new Linker(capture);
   const edits = groupBy(capture.conversationEdits, (edit) => edit.afterExchanges);
   for (const [index, exchange] of exchanges.entries()) {
     for (const edit of edits.get(index) ?? []) linker.conversations.apply(edit);
     linker.add(exchange, index);
+    yield;
   }
 
   const { links } = linker;
   const findCopies = copyFinder(exchanges, links);
-  visitWithHeld(links, (index, held) => {
+  yield* visitWithHeld(links, (index, held) => {
     const link = at(links, index);
     link.repeats = findRepeats(link.sent, held);
     link.copies = findCopies(index, held);

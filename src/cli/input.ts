@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import type { PriceOverrides } from '../cache/types.ts';
 import type { Opened } from '../export/open.ts';
 import type { FieldMapping } from '../formats/format.ts';
-import { plural } from '../model/wording.ts';
 import { reasonOf, UsageError } from './failure.ts';
 import { openFiles } from './files.ts';
 import { Progress } from './progress.ts';
@@ -49,6 +48,6 @@ export async function openInput(paths: readonly string[], options: InputOptions)
     mapping,
     prices,
     onProgress: (done, total) => progress.reading(done, total),
-    onRead: ({ exchanges }) => progress.say(`Checking ${plural(exchanges.length, 'call')}  Ctrl-C cancels `),
+    onAnalysing: (calls, share) => progress.checking(calls, share),
   }).finally(() => progress.clear());
 }

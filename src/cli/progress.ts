@@ -1,4 +1,4 @@
-import { formatBytes, formatPercent } from '../model/wording.ts';
+import { formatBytes, formatPercent, plural } from '../model/wording.ts';
 
 const FIRST_DELAY_MS = 300;
 const INTERVAL_MS = 100;
@@ -16,20 +16,23 @@ export class Progress {
   }
 
   reading(done: number, total: number): void {
-    if (!this.#out.isTTY || Date.now() < this.#dueAt || !total) return;
-    this.#dueAt = Date.now() + INTERVAL_MS;
-    this.#isShown = true;
-    const bar = '█'.repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
-    this.say(`Reading ${bar} ${formatPercent(done / total)} of ${formatBytes(total)}  Ctrl-C cancels `);
+    if (total) this.#draw('Reading', done / total, formatBytes(total));
   }
 
-  /** Replaces the line, if there is one. */
-  say(text: string): void {
-    if (this.#isShown) this.#out.write(CLEAR_LINE + text);
+  checking(calls: number, share: number): void {
+    this.#draw('Checking', share, plural(calls, 'call'));
   }
 
   clear(): void {
-    this.say('');
+    if (this.#isShown) this.#out.write(CLEAR_LINE);
     this.#isShown = false;
+  }
+
+  #draw(work: string, share: number, whole: string): void {
+    if (!this.#out.isTTY || Date.now() < this.#dueAt) return;
+    this.#dueAt = Date.now() + INTERVAL_MS;
+    this.#isShown = true;
+    const bar = '█'.repeat(Math.round(BAR_WIDTH * share)).padEnd(BAR_WIDTH, '░');
+    this.#out.write(`${CLEAR_LINE}${work} ${bar} ${formatPercent(share)} of ${whole}  Ctrl-C cancels `);
   }
 }

@@ -3,7 +3,6 @@ import { type InputFile, type ReadOptions, readCapture, type SavedReader } from 
 import type { Analysis, AnalysisOptions } from '../analysis/types.ts';
 import { loadPriceList } from '../cache/prices.ts';
 import { loadTokenizer } from '../cache/tokens.ts';
-import type { Capture } from '../model/capture.ts';
 import { UnreadableInput } from '../model/errors.ts';
 import { captureInReport } from './html.ts';
 import { joinNotes } from './notes.ts';
@@ -12,8 +11,8 @@ import { readDiagnosis } from './saved/read-diagnosis.ts';
 import type { Note } from './saved/schema.ts';
 
 export interface OpenOptions extends Omit<ReadOptions, 'saved'>, AnalysisOptions {
-  /** Called between reading and analysing. */
-  onRead?(capture: Capture): void;
+  /** Called when reading has ended, and then as the analysis goes, with the share of it that is done. */
+  onAnalysing?(calls: number, share: number): void;
 }
 
 export interface Opened {
@@ -51,9 +50,11 @@ export async function openCapture(files: readonly InputFile[], options: OpenOpti
   for (const file of files) inputs.push(await unwrapped(file));
   const capture = await readCapture(inputs, { ...options, saved });
   if (readyMade && readyMade.capture !== capture) throw new UnreadableInput(STANDS_ALONE);
-  options.onRead?.(capture);
+  const onProgress = (done: number, total: number): void =>
+    options.onAnalysing?.(capture.exchanges.length, done / total);
+  onProgress(0, 1);
   return {
-    analysis: readyMade ?? (await analyse(capture, { prices: options.prices })),
+    analysis: readyMade ?? (await analyse(capture, { ...options, onProgress })),
     notes: joinNotes(notes.flat()),
   };
 }

@@ -3,15 +3,16 @@ import type { Bill } from '../cache/types.ts';
 import { visitWithHeld } from '../chain/held.ts';
 import type { Finding } from '../model/finding.ts';
 import { at } from '../model/lists.ts';
+import type { Steps } from '../model/steps.ts';
 import type { Evidence } from './rule.ts';
 import { RULES } from './table.ts';
 
 /** Every finding, in capture order. An exchange's findings never claim more tokens than it was billed. */
-export function runRules(evidence: Evidence, bills: readonly Bill[]): Finding[] {
+export function* runRules(evidence: Evidence, bills: readonly Bill[]): Steps<Finding[]> {
   const { turns } = evidence;
   const checks = RULES.map((rule) => ({ rule: rule.name, check: rule.checker(evidence) }));
   const findings: Finding[] = [];
-  visitWithHeld(
+  yield* visitWithHeld(
     turns.map((turn) => turn.link),
     (index, held) => {
       const { exchange, link, outlook } = at(turns, index);

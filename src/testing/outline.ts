@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { linkExchanges } from '../chain/link.ts';
+import { runToEnd } from '../model/steps.ts';
 import { read } from './files.ts';
 
 // What tests of formats compare: each call of a file in one line.
@@ -10,7 +11,7 @@ const blockText = ({ kind, role, name, callId, text }) =>
 const listed = (items) => items.flatMap((item) => item.blocks.map(blockText)).join(' | ');
 
 export function callsOf(capture) {
-  const { links } = linkExchanges(capture);
+  const { links } = runToEnd(linkExchanges(capture));
   return capture.exchanges.map(({ request, response, ...exchange }, index) => ({
     ...exchange,
     id: response?.id ?? null,

@@ -11,8 +11,6 @@ export type CaptureId = string;
 
 export interface Held {
   readonly analysis: Analysis;
-  /** Its text is stand-ins, so its analysis came ready-made and cannot be run again or added to. */
-  readonly redacted?: boolean;
   /** Those that came with its files. */
   readonly notes?: readonly Note[];
   /** For a corrected capture, the one that it corrects. */
@@ -50,7 +48,8 @@ export async function holdCapture(id: CaptureId, capture: Capture): Promise<void
 export async function setPrices(overrides: PriceOverrides): Promise<void> {
   prices = overrides;
   for (const [id, held] of captures) {
-    if (held.redacted || held.corrects) continue;
+    // A redacted capture's analysis came ready-made, and cannot be run again.
+    if (held.analysis.capture.redacted || held.corrects) continue;
     const analysis = await analysePriced(held.analysis.capture);
     if (captures.get(id) === held) hold(id, { ...held, analysis });
   }

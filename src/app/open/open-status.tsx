@@ -34,11 +34,7 @@ function ProgressCard(): ReactNode {
           Cancel
         </Button>
       </div>
-      <progress
-        aria-label={`Opening ${label}`}
-        max={progress?.total || 1}
-        value={progress?.stage === 'analysing' ? progress.total : (progress?.done ?? 0)}
-      />
+      <progress aria-label={`Opening ${label}`} max={progress?.total || 1} value={progress?.done ?? 0} />
     </div>
   );
 }

@@ -40,16 +40,15 @@ async function readHeld(
   report: (progress: Progress) => void,
 ): Promise<Held> {
   const base = add ? heldAs(id) : null;
-  const opening = openCapture(files, {
+  const { analysis, notes } = await openCapture(files, {
     base: base?.analysis.capture,
     signal,
     mapping,
     prices: userPrices(),
     onProgress: (done, total) => report({ stage: 'reading', done, total }),
-    onRead: ({ exchanges }) => report({ stage: 'analysing', done: 0, total: exchanges.length }),
+    onAnalysing: (calls, share) => report({ stage: 'analysing', done: calls * share, total: calls }),
   });
-  const [{ analysis, notes }] = await Promise.all([opening, loadTokenizer()]);
-  return { analysis, redacted: analysis.capture.redacted, notes: joinNotes([...(base?.notes ?? []), ...notes]) };
+  return { analysis, notes: joinNotes([...(base?.notes ?? []), ...notes]) };
 }
 
 export const openQueries = {
@@ -59,7 +58,7 @@ export const openQueries = {
     jobs.set(request.job, controller);
     try {
       const held = await readHeld(id, request, controller.signal, (progress) => report?.(progress));
-      // A cancellation sent during the analysis is still in the queue.
+      // A cancellation sent in the last moments is still in the queue.
       await new Promise((resolve) => setTimeout(resolve));
       controller.signal.throwIfAborted();
       hold(id, held);

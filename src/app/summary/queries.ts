@@ -4,7 +4,7 @@ import type { CaptureSource } from '../../model/capture.ts';
 import type { Severity } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import type { Skipped } from '../../model/record.ts';
-import { analysisOf, type CaptureId, heldAs, indexesByKey } from '../engine/held.ts';
+import { analysisOf, type CaptureId, indexesByKey } from '../engine/held.ts';
 import { coverageOf } from '../findings/coverage.ts';
 
 const MOST_SKIPPED_SHOWN = 500;
@@ -25,8 +25,8 @@ export interface Overview {
 
 export const summaryQueries = {
   overview(id: CaptureId): Overview {
-    const { analysis, redacted = false } = heldAs(id);
-    const { exchanges, sources, skipped } = analysis.capture;
+    const analysis = analysisOf(id);
+    const { exchanges, sources, skipped, redacted = false } = analysis.capture;
     return {
       summary: summarise(analysis),
       worst: analysis.groups[0]?.severity ?? null,

@@ -163,6 +163,19 @@ test.describe('search and filters', () => {
     await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Next sibling');
     await inspector.expectAccessible();
   });
+
+  test('single keys can be turned off, and on again', async ({ inspector, page }) => {
+    const rawTab = page.getByRole('tab', { name: 'Raw' });
+    await openIncident(inspector);
+    for (const works of ['false', 'true']) {
+      await button(inspector, 'Keyboard shortcuts').click();
+      await page.getByRole('switch', { name: 'Use single-key shortcuts' }).click();
+      await page.keyboard.press('Escape');
+      await expect(page.getByRole('dialog')).toBeHidden();
+      await page.keyboard.press('4');
+      await expect(rawTab).toHaveAttribute('aria-selected', works);
+    }
+  });
 });
 
 test.describe('checklist', () => {
@@ -195,7 +208,7 @@ test('before and after shows what changed, and a failed open changes nothing', a
       .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
   const list = (name: string) => page.getByRole('list', { name, exact: true });
   await inspector.open({ name: 'monday.har', text: await simulatedHar({ mistakes: ['clock', 'race'] }) });
-  await inspector.tab('Compare');
+  await inspector.tab('Before/after');
   await compareWith('tuesday.har', await simulatedHar({ mistakes: ['race', 'both-sources'] }));
   await expect(list('Gone')).toContainText('breaks the cache');
   await expect(list('Remaining')).toContainText('Two turns raced');
@@ -211,7 +224,7 @@ test('before and after shows what changed, and a failed open changes nothing', a
   await list('Gone').getByRole('button').click();
   await expect(page.getByRole('heading', { name: 'tuesday.har' })).toBeVisible();
   await expect(inspector.finding('Two sources of state')).toHaveAttribute('aria-expanded', 'true');
-  await inspector.tab('Compare');
+  await inspector.tab('Before/after');
   await expect(list('Gone')).toContainText('Two sources of state');
 
   await compareWith('request.json', '{"model": "gpt-5.4", "input": "Hello"}');

@@ -1,3 +1,6 @@
+import { loadTokenizer } from '../src/cache/tokens.ts';
+import { runClient } from '../src/simulator/client.ts';
+import { harOf } from '../src/simulator/har.ts';
 import { expect, simulatedHar, test } from './inspector.ts';
 
 test('a pasted HAR leads from its finding to the break and to a payload for each strategy', async ({
@@ -204,3 +207,13 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await inspector.expectAccessible();
   });
 }
+
+test('the provider’s own diagnosis stands beside a finding about the cache', async ({ inspector }) => {
+  const diagnosis = { type: 'cache_miss', reason: 'input_changed', cache_missed_tokens: 1300 };
+  const records = runClient(await loadTokenizer(), { mistakes: ['clock'] }).map((record) => ({
+    ...record,
+    responseBody: { ...record.responseBody, prompt_cache_diagnostics: diagnosis },
+  }));
+  await inspector.paste(harOf(records));
+  await expect(inspector.findings).toContainText('cache_miss (input_changed), 1,300 tokens missed');
+});

@@ -46,7 +46,7 @@ export class Inspector {
     return this.findings.getByRole('button', { name: title });
   }
 
-  async tab(name: 'Context' | 'Diff' | 'Fix' | 'Raw' | 'Findings' | 'Cost' | 'Checklist' | 'Compare') {
+  async tab(name: 'Context' | 'Diff' | 'Fix' | 'Raw' | 'Findings' | 'Cost' | 'Checklist' | 'Before/after') {
     await this.page.getByRole('tab', { name }).click();
   }
 

@@ -25,6 +25,16 @@ test('the files named on the command line open at start-up, as one capture', asy
   await expect(page.getByRole('heading', { name: 'a.jsonl' })).toBeVisible();
 });
 
+test('a link to a lesson stays on it while the named file opens', async ({ commands, inspector, page }) => {
+  writeFileSync(join(commands.folder, 'a.jsonl'), pairs('A', 2));
+  const { addresses } = await commands.start(['turnlens', 'a.jsonl', '--port', '0', '--no-open']);
+  await page.goto(new URL('#/learn/state', addresses[0]).href);
+  await expect(page.getByRole('link', { name: 'Inspect', exact: true })).toHaveAttribute('href', /exchange=/);
+  await expect(page).toHaveURL(/#\/learn\/state/);
+  await page.getByRole('link', { name: 'Inspect', exact: true }).click();
+  await expect(inspector.summary).toContainText('2 calls');
+});
+
 test('a call made by the SDK through the recorder appears live, with its finding', async ({
   commands,
   inspector,

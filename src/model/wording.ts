@@ -3,17 +3,18 @@
 const grouped = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 const cents = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
-const fractionsOfCents = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
+const twoDigits = new Intl.NumberFormat('en-US', { minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
 
 export const formatCount = (count: number): string => grouped.format(count);
 
 /** 950, 41.2k, 3.4M */
 export const formatCompact = (count: number): string => compact.format(Math.round(count)).replace('K', 'k');
 
+/** Two digits at least, so that small amounts still add up on screen. */
 export function formatDollars(dollars: number): string {
   if (dollars < 0) return `-${formatDollars(-dollars)}`;
-  if (dollars === 0 || dollars >= 0.01) return cents.format(dollars);
-  return dollars < 0.0001 ? '<$0.0001' : `$${fractionsOfCents.format(dollars)}`;
+  if (dollars === 0 || dollars >= 0.0995) return cents.format(dollars);
+  return dollars < 0.00001 ? '<$0.00001' : `$${twoDigits.format(dollars)}`;
 }
 
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;

@@ -3,6 +3,7 @@ import { totalOf } from '../../cache/bill.ts';
 import { formatCount, formatDollars, plural } from '../../model/wording.ts';
 import { ToneIcon } from '../ui/badge.tsx';
 import { markEstimate } from '../ui/estimate.ts';
+import { ProviderDiagnosis } from '../ui/provider-diagnosis.tsx';
 import type { CacheFacts } from './cache-facts.ts';
 
 const UNKNOWN = 'unknown';
@@ -55,11 +56,7 @@ export function CacheCard({ facts }: { facts: CacheFacts }): ReactNode {
       {diagnostics && (
         <p className="cache-gap">
           <ToneIcon tone="info" />
-          <span>
-            The provider’s own diagnosis: <code>{diagnostics.verdict}</code>
-            {diagnostics.reason && <code> ({diagnostics.reason})</code>}
-            {diagnostics.missedTokens !== null && `, ${plural(diagnostics.missedTokens, 'token')} missed`}.
-          </span>
+          <ProviderDiagnosis {...diagnostics} />
         </p>
       )}
       {assumptions.length > 0 && (

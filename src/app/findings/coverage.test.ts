@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { analyse } from '../../analysis/analyse.ts';
+import { captureOf } from '../../apis/capture-builder.ts';
 import { traffic, user } from '../../testing/builder.ts';
 import { coverageOf } from './coverage.ts';
 
@@ -20,4 +22,16 @@ test.each([
     t.call({ previous_response_id: first.id, input: [...history, user('More')] });
   });
   expect(healthy.includes('No history is sent twice')).toBe(passes);
+});
+
+test.each([
+  ['wire', true],
+  ['transcript', false],
+])('calls of %s fidelity can show that none raced: %s', async (fidelity, passes) => {
+  const { records } = traffic((t) => {
+    const first = t.call({ input: [user('Hello')] });
+    t.call({ input: [user('Hello'), ...first.output, user('More')] });
+  });
+  const { healthy } = coverageOf(await analyse(captureOf(records.map((record) => ({ ...record, fidelity })))));
+  expect(healthy.includes('No turns raced or were retried blindly')).toBe(passes);
 });

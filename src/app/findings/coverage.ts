@@ -11,6 +11,8 @@ export interface Coverage {
   readonly unknown: readonly string[];
 }
 
+export const CACHE_RULES: readonly RuleName[] = ['prefix-break', 'cache-miss', 'uncached-instructions'];
+
 type Test = (exchange: Exchange, link: Link) => boolean;
 
 const isStateful: Test = ({ request }) => Boolean(request?.parentId || request?.conversationId);
@@ -38,7 +40,7 @@ const CHECKS: ReadonlyArray<{ rules: readonly RuleName[]; applies: Test; passed:
   },
   {
     rules: ['fork', 'retried-rejection'],
-    applies: (_, { parent }) => parent !== null,
+    applies: ({ fidelity }, { parent }) => fidelity !== 'transcript' && parent !== null,
     passed: 'No turns raced or were retried blindly',
   },
   {
@@ -53,7 +55,7 @@ const CHECKS: ReadonlyArray<{ rules: readonly RuleName[]; applies: Test; passed:
     passed: 'Every tool call has one result',
   },
   {
-    rules: ['prefix-break', 'cache-miss', 'uncached-instructions'],
+    rules: CACHE_RULES,
     applies: (exchange, link) => isWholeFollowUp(exchange, link) && usageOf(exchange) !== null,
     passed: 'The client lost no cache reads',
   },

@@ -9,6 +9,7 @@ import { ToneIcon } from '../ui/badge.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { ExchangeLink } from '../ui/exchange-link.tsx';
 import { Prose } from '../ui/prose.tsx';
+import { ProviderDiagnosis } from '../ui/provider-diagnosis.tsx';
 import type { GroupHeading, Occurrence } from './queries.ts';
 
 const ROLE_NAMES: Record<RelatedRole, string> = {
@@ -49,7 +50,7 @@ function Evidence({
 }: FindingListProps & { group: GroupHeading }): ReactNode {
   const occurrence = useEngine('occurrence', [captureId, group.key, selected]).data;
   if (!occurrence) return null;
-  const { exchange, position, previousKey, nextKey, pointer, related } = occurrence;
+  const { exchange, position, previousKey, nextKey, pointer, related, diagnostics } = occurrence;
   const select = (key: string | null): void => onChoose({ finding: group.key, selected: key ?? exchange.key });
   return (
     <div className="finding-body" ref={revealEntry}>
@@ -83,6 +84,7 @@ function Evidence({
       <p>
         <Prose text={occurrence.message} />
       </p>
+      {diagnostics && <ProviderDiagnosis {...diagnostics} />}
       {related.length > 0 && (
         <ul className="finding-related">
           {related.map((other) => (

@@ -63,7 +63,7 @@ export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNod
           <>
             {group.severity !== 'info' && (
               <Button size="small" icon={Wrench} onClick={() => changeView({ tab: 'fix', selected: exchange.key })}>
-                What to send
+                Show fix
               </Button>
             )}
             <LessonLink rule={group.rule} cause={group.cause} />

@@ -1,10 +1,11 @@
 import type { Analysis, FindingGroup } from '../../analysis/types.ts';
+import type { CacheDiagnostics } from '../../model/exchange.ts';
 import type { Explanation, Finding, RelatedRole, RuleName, Severity } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { explain } from '../../rules/table.ts';
 import { analysisOf, type CaptureId, indexesByKey, perAnalysis } from '../engine/held.ts';
 import { type Reference, referenceTo } from '../engine/reference.ts';
-import { type Coverage, coverageOf } from './coverage.ts';
+import { CACHE_RULES, type Coverage, coverageOf } from './coverage.ts';
 
 export interface GroupHeading {
   readonly key: string;
@@ -24,6 +25,8 @@ export interface Occurrence extends Explanation {
   readonly groupKey: string;
   readonly exchange: Reference;
   readonly pointer: string | null;
+  /** What the provider said of its cache, for a finding about the cache. */
+  readonly diagnostics: CacheDiagnostics | null;
   readonly position: number;
   readonly previousKey: string | null;
   readonly nextKey: string | null;
@@ -64,6 +67,7 @@ export const findingQueries = {
       findings.findIndex((finding) => finding.exchange === index),
     );
     const finding = at(findings, position);
+    const { response } = at(analysis.capture.exchanges, finding.exchange);
     const keyOf = (other: Finding | undefined): string | null =>
       other ? referenceTo(analysis, other.exchange).key : null;
     return {
@@ -71,6 +75,7 @@ export const findingQueries = {
       groupKey,
       exchange: referenceTo(analysis, finding.exchange),
       pointer: finding.pointer,
+      diagnostics: (CACHE_RULES.includes(finding.rule) && response?.diagnostics) || null,
       position,
       previousKey: keyOf(findings[position - 1]),
       nextKey: keyOf(findings[position + 1]),

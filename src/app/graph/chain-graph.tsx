@@ -28,7 +28,6 @@ export interface ChainGraphProps {
   view?: Omit<GraphView, 'toggled'>;
   label?: string;
   showsLegend?: boolean;
-  showsFindings?: boolean;
   /** Drawn after an exchange's label. */
   adorn?: (key: string) => ReactNode;
 }
@@ -48,7 +47,7 @@ function roleOf(row: GraphRow): Record<string, string | number | boolean | undef
 }
 
 function Tree(props: TreeProps): ReactNode {
-  const { captureId, view, outline, selected, finding, label = 'Chain graph', showsFindings = true, adorn } = props;
+  const { captureId, view, outline, selected, finding, label = 'Chain graph', adorn } = props;
   const domId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -83,7 +82,7 @@ function Tree(props: TreeProps): ReactNode {
     if (row.kind === 'fold') return <FoldLine row={row} lanes={outline.lanes} />;
     if (row.kind !== 'exchange') return <SourceLine row={row} lanes={outline.lanes} />;
     return (
-      <ExchangeLine row={row} outline={outline} selected={row.id === selected} showsFindings={showsFindings}>
+      <ExchangeLine row={row} outline={outline} selected={row.id === selected}>
         {adorn?.(row.id)}
       </ExchangeLine>
     );
@@ -119,7 +118,7 @@ function Tree(props: TreeProps): ReactNode {
                 style={{ top: start, height: ROW_HEIGHT }}
                 data-row={row.kind}
                 data-cursor={index === cursorRow}
-                data-picked={isExchange && showsFindings && row.groups.includes(finding ?? '')}
+                data-picked={isExchange && row.groups.includes(finding ?? '')}
                 {...interaction}
               >
                 {contentOf(row)}
@@ -128,7 +127,7 @@ function Tree(props: TreeProps): ReactNode {
           })}
         </div>
       </div>
-      {showsFindings && outline.rows > FITS_ON_SCREEN && outline.bands.length > 0 && (
+      {outline.rows > FITS_ON_SCREEN && outline.bands.length > 0 && (
         <OverviewStrip outline={outline} onGo={(row) => virtualizer.scrollToIndex(row, { align: 'center' })} />
       )}
     </div>

@@ -47,14 +47,13 @@ interface ExchangeLineProps {
   row: ExchangeRow;
   outline: GraphOutline;
   selected: boolean;
-  showsFindings: boolean;
   /** Shown after the label. */
   children?: ReactNode;
 }
 
-export function ExchangeLine({ row, outline, selected, showsFindings, children }: ExchangeLineProps): ReactNode {
+export function ExchangeLine({ row, outline, selected, children }: ExchangeLineProps): ReactNode {
   const tokens = inputOf(row.strip);
-  const [mark, ...otherMarks] = showsFindings ? row.marks : [];
+  const [mark, ...otherMarks] = row.marks;
   return (
     <>
       <Lanes {...row} lanes={outline.lanes} shape={row.outcome} kind={row.strategy} selected={selected} />
@@ -66,16 +65,19 @@ export function ExchangeLine({ row, outline, selected, showsFindings, children }
           </span>
           {children}
         </div>
-        <div className="graph-marks row" title={showsFindings ? row.marks.map(({ text }) => text).join('\n') : ''}>
+        <div className="graph-marks row" title={row.marks.map(({ text }) => text).join('\n')}>
           {mark ? (
             <>
               <ToneIcon tone={mark.severity} label={mark.severity} />
               <span className="truncate toned" data-tone={mark.severity}>
                 {mark.text}
               </span>
-              {otherMarks.map(({ severity, text }) => (
-                <ToneIcon key={text} tone={severity} label={text} />
-              ))}
+              {otherMarks.length > 0 && (
+                <span className="numeric">
+                  +{otherMarks.length}
+                  <span className="visually-hidden">: {otherMarks.map(({ text }) => text).join(', ')}</span>
+                </span>
+              )}
             </>
           ) : (
             <span className="truncate">{row.detail}</span>

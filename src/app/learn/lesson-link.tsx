@@ -7,10 +7,11 @@ export function LessonLink({ rule, cause }: { rule: RuleName; cause: string | nu
   const { id, address } = lessonFor(rule, cause);
   // A saved capture from a later release can hold a rule that this one does not know.
   if (!id) return null;
+  const name = `Lesson: ${LESSON_TITLES[id]}`;
   return (
-    <a className="button" data-size="small" href={address}>
+    <a className="button" data-size="small" href={address} title={name} aria-label={name}>
       <GraduationCap aria-hidden />
-      Lesson: {LESSON_TITLES[id]}
+      Lesson
     </a>
   );
 }

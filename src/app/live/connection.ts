@@ -10,7 +10,7 @@ async function openNamedFiles({ files }: FeedState): Promise<void> {
   useLive.setState({ isLoading: true });
   const downloaded = await Promise.all(files.map((file) => download(file)));
   useLive.setState({ isLoading: false });
-  await openFiles(downloaded);
+  await openFiles(downloaded, { keepsRoute: true });
 }
 
 /** Opens the files named on the command line once, or follows the recorder for as long as it runs. */

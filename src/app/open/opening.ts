@@ -15,6 +15,8 @@ export interface OpenOptions {
   readonly add?: boolean;
   /** Shows no progress and no error, and rejects on failure. */
   readonly quiet?: boolean;
+  /** Leaves a lesson on screen, as `quiet` does too. */
+  readonly keepsRoute?: boolean;
   readonly mapping?: Mapping;
 }
 
@@ -88,7 +90,7 @@ async function readInto(base: CaptureId | null, files: readonly InputFile[], opt
     const request = { job, files, add, mapping: options.mapping };
     const failure = await ask('read', base ?? job, request, options.quiet ? undefined : proxy(report));
     if (failure) return failure;
-    await (add ? refresh(base) : show(job, isWanted, options.quiet ? {} : { route: 'inspect' }));
+    await (add ? refresh(base) : show(job, isWanted, options.quiet || options.keepsRoute ? {} : { route: 'inspect' }));
     return null;
   }
 

@@ -29,7 +29,7 @@ function SidePanels({ captureId }: { captureId: CaptureId }): ReactNode {
         { value: 'findings', label: 'Findings', content: <FindingsPanel captureId={captureId} /> },
         { value: 'cost', label: 'Cost', content: <CostPanel captureId={captureId} /> },
         { value: 'checklist', label: 'Checklist', content: <ChecklistPanel captureId={captureId} /> },
-        { value: 'compare', label: 'Compare', content: <ComparePanel captureId={captureId} /> },
+        { value: 'compare', label: 'Before/after', content: <ComparePanel captureId={captureId} /> },
       ]}
     />
   );

@@ -2,8 +2,10 @@ import './shortcuts.css';
 import { Keyboard } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CaptureId } from '../engine/held.ts';
+import { useSettings } from '../state/settings.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { Switch } from '../ui/switch.tsx';
 import { COMMANDS } from './commands.ts';
 
 const TAKES_TYPING = 'input:not([type="file"]), textarea, select, [contenteditable], [role="dialog"], .editor-host';
@@ -23,11 +25,17 @@ function isForPage(event: KeyboardEvent): boolean {
 }
 
 function KeyList({ onClose }: { onClose: () => void }): ReactNode {
+  const isOn = useSettings((settings) => settings.shortcuts);
   return (
     <Dialog
       title="Keyboard shortcuts"
       description="They work wherever you are not typing."
       width={500}
+      footer={
+        <Switch checked={isOn} onChange={(shortcuts) => useSettings.setState({ shortcuts })}>
+          Use single-key shortcuts
+        </Switch>
+      }
       onClose={onClose}
     >
       {Object.entries(COMMANDS).map(([heading, commands]) => (
@@ -63,7 +71,7 @@ export function Shortcuts({ captureId }: { captureId: CaptureId }): ReactNode {
       const run = Object.values(COMMANDS)
         .flat()
         .find(({ keys }) => keys.includes(key))?.run;
-      if (!isForPage(event) || (!run && key !== '?')) return;
+      if (!useSettings.getState().shortcuts || !isForPage(event) || (!run && key !== '?')) return;
       event.preventDefault();
       if (!run) setListed(true);
       else done = done.then(() => run(captureId, key)).then(setRemark, (error: Error) => setRemark(error.message));

@@ -9,8 +9,13 @@ interface Settings {
   readonly prices: PriceOverrides;
   /** Pane sizes in percent, by pane. */
   readonly panes: Record<string, number> | null;
+  /** Single keys act as shortcuts. Speech input can set them off by accident. */
+  readonly shortcuts: boolean;
 }
 
 export const useSettings = create<Settings>()(
-  persist((): Settings => ({ theme: null, prices: {}, panes: null }), { name: 'turnlens-settings', version: 1 }),
+  persist((): Settings => ({ theme: null, prices: {}, panes: null, shortcuts: true }), {
+    name: 'turnlens-settings',
+    version: 1,
+  }),
 );

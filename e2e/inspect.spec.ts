@@ -83,6 +83,21 @@ test('the corrected graph has none of the repeats', async ({ inspector, page }) 
   await expect(inspector.row(1)).toHaveAttribute('aria-selected', 'true');
 });
 
+test('the selected call stays in view when a long graph is corrected', async ({ inspector, page }) => {
+  const tokenizer = await loadTokenizer();
+  const chats = Array.from({ length: 8 }, (_, seed) => runClient(tokenizer, { mistakes: ['clock'], turns: 40, seed }));
+  await inspector.paste(harOf(chats.flat()));
+  await inspector.rows.first().click();
+  await page.keyboard.press('Home');
+  for (let step = 0; step < 6; step++) await page.keyboard.press('PageDown');
+  const selected = inspector.tree.getByRole('treeitem', { selected: true });
+  await expect(selected).toBeInViewport();
+  await page.getByRole('radio', { name: 'Corrected' }).click();
+  await expect(page.getByText(/before, \d+ after/)).toBeVisible();
+  await expect(selected).not.toContainText('breaks the cache');
+  await expect(selected).toBeInViewport();
+});
+
 test('Diff takes any call, and Raw follows it with the whole body', async ({ inspector, page }) => {
   await inspector.paste(await simulatedHar());
   await inspector.row(3).click();

@@ -75,6 +75,7 @@ export class ReadLog {
     const others = hosts.length > HOSTS_NAMED ? ` and ${plural(hosts.length - HOSTS_NAMED, 'other host')}` : '';
     const to = hosts.length ? ` to ${hosts.slice(0, HOSTS_NAMED).join(', ')}${others}` : '';
     const held = `It holds ${plural(total, 'request')}${to} (${this.format}), and no POST to /responses, /chat/completions or /v1/messages.`;
+    if (this.informs) return [held, 'It reads or edits stored state: open it together with the calls that use that.'];
     const advice = 'A browser does not see the calls that your server makes: capture those on the server.';
     return this.format === 'HAR' ? [held, advice] : [held];
   }

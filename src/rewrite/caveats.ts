@@ -1,9 +1,9 @@
-import { holdsFingerprint } from '../model/credentials.ts';
 import type { Item } from '../model/item.ts';
-import { at, getOrAdd } from '../model/lists.ts';
+import { at } from '../model/lists.ts';
 import { excerpt } from '../model/wording.ts';
 import { explain } from '../rules/table.ts';
 import { isKind } from './evidence.ts';
+import { inexactCaveats } from './inexact.ts';
 import { REPAIRS } from './repairs/table.ts';
 import { isMisspelt } from './replayable.ts';
 import type { Sending } from './strategies/sending.ts';
@@ -17,11 +17,6 @@ const LEFT_TO_THE_STRATEGY = ['broken-reasoning', 'broken-parent/not-stored', 'r
 
 const REFUSING_STATUSES = [400, 404, 413, 422];
 const STATELESS_HOSTS = ['chatgpt.com', 'openrouter.ai'];
-
-const fingerprinted = new WeakMap<Item, boolean>();
-
-const holdsCredential = (item: Item): boolean =>
-  getOrAdd(fingerprinted, item, () => holdsFingerprint(JSON.stringify(item.value)));
 
 /** A request that was turned down for what it held, where no finding says why. */
 function unexplainedRejection({ exchange, request, evidence, index }: Turn): string | null {
@@ -59,10 +54,6 @@ function unrepairedErrors(turn: Turn, replays: boolean): string[] {
 /** What the sender should know, whatever the strategy. */
 export function generalCaveats(turn: Turn, { input, replays }: Sending): string[] {
   const { exchange, system, tools, fields, parent } = turn;
-  const hasCredential =
-    [...(system ? [system] : []), ...tools].some(holdsCredential) ||
-    input.some(holdsCredential) ||
-    holdsFingerprint(JSON.stringify(fields));
   const caveats = [
     unexplainedRejection(turn),
     boundReasoning(turn, input),
@@ -80,8 +71,7 @@ export function generalCaveats(turn: Turn, { input, replays }: Sending): string[
       'The capture is redacted. Its text and IDs are stand-ins, so this shows structure only and cannot be sent.',
     exchange.fidelity === 'transcript' &&
       'The request was rebuilt from a transcript, so it may lack tools, system text and settings that were really sent.',
-    hasCredential &&
-      'A credential in this payload was replaced by its fingerprint, “[credential …]”. Put the real one back before sending.',
+    ...inexactCaveats([...(system ? [system] : []), ...tools, ...input], fields),
     exchange.socket &&
       fields.generate === false &&
       'This is a warm-up frame: generate is accepted only over a WebSocket.',

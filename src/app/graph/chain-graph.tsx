@@ -66,8 +66,8 @@ function Tree(props: TreeProps): ReactNode {
   const cursorRow = place.isPlaceholderData ? undefined : place.data?.row;
   const current = cursorRow === undefined ? undefined : rowAt(cursorRow);
 
-  // Only a new choice or a new order scrolls. Collapsing a thread, or a live call arriving, must not.
-  const arrival = JSON.stringify([cursor.id, place.data?.id, view.order, view.filters, view.search]);
+  // Only a new choice, order or capture scrolls. Collapsing a thread, or a live call arriving, must not.
+  const arrival = JSON.stringify([captureId, cursor.id, place.data?.id, view.order, view.filters, view.search]);
   const scrolledFor = useRef('');
   useEffect(() => {
     if (cursorRow === undefined || cursorRow >= outline.rows || scrolledFor.current === arrival) return;

@@ -144,3 +144,12 @@ test('the payload can be taken as code, seen in full, and compared', async ({ in
   await dialog.getByRole('button', { name: 'Show its payload' }).click();
   await expect(radio(inspector, 'Manual replay')).toBeChecked();
 });
+
+test('arrow keys choose the strategy, however briefly they are pressed', async ({ inspector, page }) => {
+  await openFix(inspector, await simulatedHar({ turns: 2 }), 1);
+  await radio(inspector, 'Previous response').focus();
+  for (const strategy of ['Conversation', 'Manual replay', 'Previous response']) {
+    await page.keyboard.press('ArrowRight');
+    await expect(radio(inspector, strategy)).toBeChecked();
+  }
+});

@@ -121,6 +121,14 @@ test('rows are named by what is new, and an inherited item is billed on every la
   expect(spendingOf(analysis).dearestItems[0]).toMatchObject({ kind: 'result', exchange: 1, timesBilled: 2 });
 });
 
+test('a usage of zeros for a real prompt is billed as an estimate, not as free', async () => {
+  const [record] = traffic((t) => t.call({ input: prose(900) })).records;
+  const usage = { input_tokens: 0, output_tokens: 0, input_tokens_details: { cached_tokens: 0 } };
+  const summary = summarise(await analyse(captureOf([{ ...record, responseBody: { ...record.responseBody, usage } }])));
+  expect(summary).toMatchObject({ estimated: 1, cachedShare: null });
+  expect(summary.dollars).toBeGreaterThan(0);
+});
+
 test('a chain deeper than the call stack is analysed', async () => {
   const analysis = await traffic((t) => {
     let id: string | undefined;

@@ -11,7 +11,8 @@ export function summarise(analysis: Analysis, only?: readonly number[]): Summary
   const problems = findings.filter((finding) => finding.severity !== 'info');
   const bills = indexes.map((index) => at(analysis.bills, index)).filter((bill) => bill.basis !== 'none');
 
-  const reportsReads = (index: number): boolean => typeof usageOf(at(capture.exchanges, index))?.cached === 'number';
+  const reportsReads = (index: number): boolean =>
+    at(analysis.bills, index).basis === 'reported' && typeof usageOf(at(capture.exchanges, index))?.cached === 'number';
   const measured = indexes.filter(reportsReads).map((index) => at(analysis.bills, index).tokens);
   const [input, read] = [sumOf(measured, inputOf), sumOf(measured, (tokens) => tokens.read)];
   const unread = sumOf(problems, (finding) =>

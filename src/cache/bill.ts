@@ -22,13 +22,19 @@ function inDollars(tokens: TokenSplit, longWritten: number, price: Price): Token
   };
 }
 
+/** Some gateways write zeros for what they did not count. A warm-up frame may really cost nothing. */
+function isBlank(exchange: Exchange): boolean {
+  const usage = usageOf(exchange);
+  return usage?.input === 0 && !usage.output && exchange.request?.fields.generate !== false;
+}
+
 export function billOf(
   exchange: Exchange,
   { family, expected }: Outlook,
   prices: PriceList,
   overrides?: PriceOverrides,
 ): Bill {
-  const usage = usageOf(exchange);
+  const usage = isBlank(exchange) && expected.input ? null : usageOf(exchange);
   const basis = usage ? 'reported' : exchange.outcome === 'rejected' || !expected.input ? 'none' : 'expected';
   const tokens = usage
     ? split(usage.input, usage.cached ?? 0, usage.cacheWrite ?? 0, usage.output ?? 0)

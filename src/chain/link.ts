@@ -1,5 +1,5 @@
 import type { Capture } from '../model/capture.ts';
-import { type Exchange, outputOf, stateIdsOf } from '../model/exchange.ts';
+import { type Exchange, hasPrompt, outputOf, stateIdsOf } from '../model/exchange.ts';
 import { type Item, isProviderWritten } from '../model/item.ts';
 import { at, groupBy } from '../model/lists.ts';
 import type { Steps } from '../model/steps.ts';
@@ -29,8 +29,6 @@ const NO_ANCESTRY: Ancestry = {
   inherited: null,
   complete: true,
 };
-
-const hasPrompt = (exchange: Exchange): boolean => exchange.request !== null && exchange.fidelity !== 'structure';
 
 function declaredStrategy(exchange: Exchange, sent: readonly Item[]): Link['strategy'] {
   const { parentId, conversationId } = stateIdsOf(exchange);

@@ -118,6 +118,9 @@ export interface Exchange {
 }
 
 export const outputOf = (exchange: Exchange): readonly Item[] => exchange.response?.output ?? [];
+export const hasPrompt = (exchange: Exchange): boolean =>
+  exchange.request !== null && exchange.fidelity !== 'structure';
+
 export const usageOf = (exchange: Exchange): Usage | null => exchange.response?.usage ?? null;
 
 /** The IDs that name an exchange's history. When only the response was captured, its echo of them serves. */

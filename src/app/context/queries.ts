@@ -6,7 +6,7 @@ import { asString, dig, parseJson } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
 import { excerpt } from '../../model/wording.ts';
 import { shortenText } from '../editor/shorten.ts';
-import { analysisOf, type CaptureId, findingsByExchange, indexOfKey, lastPerAnalysis } from '../engine/held.ts';
+import { analysisOf, type CaptureId, findingsByExchange, indexOfKey, rememberingLast } from '../engine/held.ts';
 import { positionsOn } from '../engine/paging.ts';
 import { groupKeyOf } from '../findings/group-key.ts';
 import { type CacheFacts, cacheFactsOf } from './cache-facts.ts';
@@ -49,7 +49,7 @@ export interface ContextRow {
   readonly break: PrefixBreak | null;
 }
 
-const listing = lastPerAnalysis(listingOf);
+const listing = rememberingLast(listingOf);
 
 const answerBlocks = ({ capture }: Analysis, index: number): Block[] =>
   outputOf(at(capture.exchanges, index)).flatMap((item) => item.blocks);

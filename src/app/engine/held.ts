@@ -5,7 +5,7 @@ import type { PriceOverrides } from '../../cache/types.ts';
 import type { Note } from '../../export/saved/schema.ts';
 import type { Capture } from '../../model/capture.ts';
 import type { Finding } from '../../model/finding.ts';
-import { groupBy } from '../../model/lists.ts';
+import { at, groupBy } from '../../model/lists.ts';
 
 export type CaptureId = string;
 
@@ -65,16 +65,16 @@ export function perAnalysis<T>(compute: (analysis: Analysis) => T): (analysis: A
   };
 }
 
-/** Remembers the last answer for each analysis, since the page asks for one thing in several parts. */
-export function lastPerAnalysis<A, T>(
-  compute: (analysis: Analysis, argument: A) => T,
-): (analysis: Analysis, argument: A) => T {
-  const results = new WeakMap<Analysis, { key: string; value: T }>();
-  return (analysis, argument) => {
+/** Remembers the last answer for each analysis or held capture, since the page asks for one thing in several parts. */
+export function rememberingLast<Owner extends Analysis | Held, A, T>(
+  compute: (owner: Owner, argument: A) => T,
+): (owner: Owner, argument: A) => T {
+  const results = new WeakMap<Owner, { key: string; value: T }>();
+  return (owner, argument) => {
     const key = JSON.stringify(argument);
-    let result = results.get(analysis);
-    if (result?.key !== key) result = { key, value: compute(analysis, argument) };
-    results.set(analysis, result);
+    let result = results.get(owner);
+    if (result?.key !== key) result = { key, value: compute(owner, argument) };
+    results.set(owner, result);
     return result.value;
   };
 }
@@ -87,6 +87,11 @@ export function indexOfKey(analysis: Analysis, key: string): number {
   const index = indexesByKey(analysis).get(key);
   if (index === undefined) throw new Error('This exchange is not in the open capture.');
   return index;
+}
+
+/** A corrected exchange goes by the number of the one that it corrects. */
+export function numberOf({ analysis, corrects }: Held, index: number): number {
+  return (corrects && indexesByKey(corrects).get(at(analysis.capture.exchanges, index).key)) ?? index;
 }
 
 export const findingsByExchange = perAnalysis(

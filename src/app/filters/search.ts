@@ -5,7 +5,7 @@ import { type Exchange, outputOf } from '../../model/exchange.ts';
 import type { Item } from '../../model/item.ts';
 import { asObject } from '../../model/json.ts';
 import { at, getOrAdd } from '../../model/lists.ts';
-import { lastPerAnalysis, perAnalysis } from '../engine/held.ts';
+import { perAnalysis, rememberingLast } from '../engine/held.ts';
 import { foldQuery, foldText } from './fold.ts';
 
 /** The matching exchanges, each with its matching item, or null where one of its own IDs matched. */
@@ -73,7 +73,7 @@ const indexOf = perAnalysis((analysis) => ({
 }));
 
 /** Reads each distinct item once, however often it was sent. `#12` finds that exchange. */
-export const matchesOf = lastPerAnalysis((analysis, search: string): Matches => {
+export const matchesOf = rememberingLast((analysis: Analysis, search: string): Matches => {
   const query = foldQuery(search);
   const { arrivals, identities } = indexOf(analysis);
   const matches = new Map<number, Item | null>();

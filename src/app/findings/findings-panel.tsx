@@ -59,9 +59,9 @@ export function FindingsPanel({ captureId }: { captureId: CaptureId }): ReactNod
         finding={finding}
         selected={selected}
         onChoose={(choice) => changeView({ ...choice, soughtItem: null })}
-        actions={(group, { exchange }) => (
+        actions={(group, { exchange, hasPrompt }) => (
           <>
-            {group.severity !== 'info' && (
+            {group.severity !== 'info' && hasPrompt && (
               <Button size="small" icon={Wrench} onClick={() => changeView({ tab: 'fix', selected: exchange.key })}>
                 Show fix
               </Button>

@@ -1,5 +1,5 @@
 import type { Analysis, FindingGroup } from '../../analysis/types.ts';
-import type { CacheDiagnostics } from '../../model/exchange.ts';
+import { type CacheDiagnostics, hasPrompt } from '../../model/exchange.ts';
 import type { Explanation, Finding, RelatedRole, RuleName, Severity } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { explain } from '../../rules/table.ts';
@@ -27,6 +27,8 @@ export interface Occurrence extends Explanation {
   readonly pointer: string | null;
   /** What the provider said of its cache, for a finding about the cache. */
   readonly diagnostics: CacheDiagnostics | null;
+  /** Without one, there is no request to correct. */
+  readonly hasPrompt: boolean;
   readonly position: number;
   readonly previousKey: string | null;
   readonly nextKey: string | null;
@@ -67,7 +69,7 @@ export const findingQueries = {
       findings.findIndex((finding) => finding.exchange === index),
     );
     const finding = at(findings, position);
-    const { response } = at(analysis.capture.exchanges, finding.exchange);
+    const exchange = at(analysis.capture.exchanges, finding.exchange);
     const keyOf = (other: Finding | undefined): string | null =>
       other ? referenceTo(analysis, other.exchange).key : null;
     return {
@@ -75,7 +77,8 @@ export const findingQueries = {
       groupKey,
       exchange: referenceTo(analysis, finding.exchange),
       pointer: finding.pointer,
-      diagnostics: (CACHE_RULES.includes(finding.rule) && response?.diagnostics) || null,
+      diagnostics: (CACHE_RULES.includes(finding.rule) && exchange.response?.diagnostics) || null,
+      hasPrompt: hasPrompt(exchange),
       position,
       previousKey: keyOf(findings[position - 1]),
       nextKey: keyOf(findings[position + 1]),

@@ -18,7 +18,7 @@ import { type Form, snippetOf } from '../../rewrite/snippets/table.ts';
 import type { Correction, RepairName, RewriteOptions } from '../../rewrite/types.ts';
 import type { Meter } from '../../rewrite/usage.ts';
 import { displayJson, shortenDocument } from '../editor/shorten.ts';
-import { analysisOf, type CaptureId, indexOfKey, lastPerAnalysis, perAnalysis, userPrices } from '../engine/held.ts';
+import { analysisOf, type CaptureId, indexOfKey, perAnalysis, rememberingLast, userPrices } from '../engine/held.ts';
 import { abridge } from './abridge.ts';
 import type { FixChoices } from './choices.ts';
 
@@ -116,12 +116,12 @@ const meter = async (): Promise<Meter> => ({
 
 type OfThread = { root: number; options: RewriteOptions };
 
-const proofOfThread = lastPerAnalysis(async (analysis, { root, options }: OfThread) =>
+const proofOfThread = rememberingLast(async (analysis: Analysis, { root, options }: OfThread) =>
   prove(await loadTokenizer(), new Rewriter(analysis, options), root),
 );
 
-const savingsOfThread = lastPerAnalysis(
-  async (analysis, { root, options, names }: OfThread & { names: RepairName[] }) =>
+const savingsOfThread = rememberingLast(
+  async (analysis: Analysis, { root, options, names }: OfThread & { names: RepairName[] }) =>
     savingsOf(await meter(), analysis, root, options, names),
 );
 

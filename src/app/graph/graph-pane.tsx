@@ -27,8 +27,8 @@ function CorrectedBanner({ captureId, correctedId }: { captureId: CaptureId; cor
     <p className="graph-banner" data-tone="accent" role="status">
       <ToneIcon tone="accent" />
       <span>
-        Simulated with the corrected payloads: {plural(before.problems, 'problem')} before,{' '}
-        {formatCount(after.problems)} after.{missing > 0 && ` ${plural(missing, 'call')} not shown.`}
+        Corrected and simulated: {plural(before.problems, 'problem')} before, {formatCount(after.problems)} after.
+        {missing > 0 && ` ${plural(missing, 'rejected attempt')} avoided.`}
       </span>
     </p>
   );

@@ -2,7 +2,7 @@
 import type { Analysis } from '../../analysis/types.ts';
 import type { RelatedRole } from '../../model/finding.ts';
 import { at, getOrAdd } from '../../model/lists.ts';
-import { findingsByExchange, perAnalysis } from '../engine/held.ts';
+import { findingsByExchange, type Held, numberOf, perAnalysis } from '../engine/held.ts';
 import { predicateOf } from '../filters/predicate.ts';
 import { type Input, inputsOf } from './inputs.ts';
 import { type Edge, placeInLanes } from './lanes.ts';
@@ -115,15 +115,17 @@ function closedFolds(analysis: Analysis, section: Section, toggled: ReadonlySet<
   return folds;
 }
 
-export function layOut(analysis: Analysis, view: GraphView): Layout {
+export function layOut(held: Held, view: GraphView): Layout {
+  const { analysis, corrects } = held;
   const count = analysis.capture.exchanges.length;
-  const predicate = predicateOf(analysis, view.filters, view.search);
+  // Filters go by the captured traffic, so that the same calls can be seen to heal.
+  const predicate = predicateOf(corrects ?? analysis, view.filters, view.search);
   const toggled = new Set(view.toggled);
   const lines: Line[] = [];
   const rowOfExchange = new Int32Array(count).fill(-1);
 
   for (const section of orderedSections(analysis, view.order)) {
-    const shown = predicate ? section.exchanges.filter((index) => predicate(index)) : section.exchanges;
+    const shown = predicate ? section.exchanges.filter((index) => predicate(numberOf(held, index))) : section.exchanges;
     if (shown.length === 0) continue;
     const collapsed = view.allCollapsed !== toggled.has(section.id);
     for (const index of shown) rowOfExchange[index] = lines.length;

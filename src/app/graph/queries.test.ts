@@ -104,3 +104,13 @@ test('a long healthy run folds, keeps the problem in view, and opens again', asy
   expect(fold).toMatchObject({ row: 3, isExchange: false });
   expect(names(rows({ toggled: [fold.id] })).slice(0, 5)).toEqual(['thread', 0, 1, 2, 3]);
 });
+
+test('a filter on a rule keeps its calls on screen once they are corrected', async () => {
+  await graphOf((t) => {
+    const first = t.call({ input: [user('Hello')] });
+    t.call({ previous_response_id: first.id, input: [user('Hello'), ...first.output, user('More')] });
+  });
+  const corrected = await graphQueries.correctedCapture('test', { strategy: null, without: [] });
+  const rows = graphQueries.graphRows(corrected, { ...WHOLE_GRAPH, filters: { rule: 'repeated-history' } }, 0);
+  expect(rows.filter(({ kind }) => kind === 'exchange')).toMatchObject([{ number: 1, marks: [] }]);
+});

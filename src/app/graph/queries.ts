@@ -8,9 +8,9 @@ import {
   heldAs,
   hold,
   indexesByKey,
-  lastPerAnalysis,
   perAnalysis,
   release,
+  rememberingLast,
 } from '../engine/held.ts';
 import { positionsOn } from '../engine/paging.ts';
 import { predicateOf } from '../filters/predicate.ts';
@@ -26,7 +26,7 @@ import { inputOf } from './words.ts';
 const BANDS = 150;
 const CORRECTIONS_KEPT = 3;
 
-const layoutOf = lastPerAnalysis(layOut);
+const layoutOf = rememberingLast(layOut);
 
 const longestPrompt = perAnalysis((analysis) =>
   analysis.capture.exchanges.reduce((longest, _, index) => Math.max(longest, inputOf(stripOf(analysis, index))), 1),
@@ -70,7 +70,7 @@ let corrections = 0;
 export const graphQueries = {
   graphOutline(id: CaptureId, view: GraphView): GraphOutline {
     const { analysis, corrects } = heldAs(id);
-    const layout = layoutOf(analysis, view);
+    const layout = layoutOf(heldAs(id), view);
     const { exchanges } = analysis.capture;
     const edgeKinds = new Set<EdgeKind>();
     let lanes = 1;
@@ -103,21 +103,21 @@ export const graphQueries = {
 
   graphRows(id: CaptureId, view: GraphView, page: number): GraphRow[] {
     const held = heldAs(id);
-    const { lines } = layoutOf(held.analysis, view);
+    const { lines } = layoutOf(held, view);
     return positionsOn(page, lines.length).map((row) => rowOf(held, at(lines, row)));
   },
 
   /** The row with this ID. For an exchange in a fold or a collapsed thread, the row that hides it. */
   graphPlace(id: CaptureId, view: GraphView, rowId: string): GraphPlace | null {
     const analysis = analysisOf(id);
-    const layout = layoutOf(analysis, view);
+    const layout = layoutOf(heldAs(id), view);
     return placeAt(layout, rowWithId(analysis, layout, rowId));
   },
 
   /** The tree item that lies so many items on from a row, or the last one in that direction. */
   graphStep(id: CaptureId, view: GraphView, from: string | null, steps: number): GraphPlace | null {
     const analysis = analysisOf(id);
-    const layout = layoutOf(analysis, view);
+    const layout = layoutOf(heldAs(id), view);
     const direction = Math.sign(steps);
     let reached = from === null ? -1 : rowWithId(analysis, layout, from);
     for (let row = reached + direction, left = Math.abs(steps); left > 0 && layout.lines[row]; row += direction) {

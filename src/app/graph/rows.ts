@@ -4,7 +4,7 @@ import { STRATEGY_NAMES } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { formatCompact, formatDollars, formatDuration, plural } from '../../model/wording.ts';
 import { explain } from '../../rules/table.ts';
-import { findingsByExchange, type Held, indexesByKey } from '../engine/held.ts';
+import { findingsByExchange, type Held, numberOf } from '../engine/held.ts';
 import { groupKeyOf } from '../findings/group-key.ts';
 import { markEstimate } from '../ui/estimate.ts';
 import { inputsOf } from './inputs.ts';
@@ -14,11 +14,6 @@ import type { ExchangeRow, GraphRow, Mark, ThreadRow } from './types.ts';
 import { EDGE_NAMES, OUTCOME_NAMES } from './words.ts';
 
 type LineOf<Kind> = Extract<Line, { kind: Kind }>;
-
-/** A corrected exchange goes by the number of the one that it corrects. */
-function numberOf({ analysis, corrects }: Held, index: number): number {
-  return (corrects && indexesByKey(corrects).get(at(analysis.capture.exchanges, index).key)) ?? index;
-}
 
 function threadRow({ analysis }: Held, { id, section, collapsed }: LineOf<'thread'>): ThreadRow {
   const { thread, exchanges } = section;

@@ -4,7 +4,7 @@ import { keyOfNote } from '../../export/notes.ts';
 import { placeNotes } from '../../export/place-notes.ts';
 import { readableTexts } from '../../export/redaction/readable.ts';
 import { getOrAdd } from '../../model/lists.ts';
-import { analysisOf, type CaptureId, lastPerAnalysis } from '../engine/held.ts';
+import { analysisOf, type CaptureId, rememberingLast } from '../engine/held.ts';
 
 const MOST_BYTES_SHOWN = 300_000;
 
@@ -25,7 +25,7 @@ export interface SharePreview {
   readonly readable: string | null;
 }
 
-const exportsOn = lastPerAnalysis((_, _occasion: number) => new Map<string, Export>());
+const exportsOn = rememberingLast((_, _occasion: number) => new Map<string, Export>());
 
 function exportOf(id: CaptureId, { occasion, ...options }: ShareRequest): Export {
   const analysis = analysisOf(id);

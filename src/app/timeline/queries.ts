@@ -3,7 +3,7 @@ import { usageOf } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { excerpt, formatDuration, formatPercent } from '../../model/wording.ts';
 import { explain } from '../../rules/table.ts';
-import { analysisOf, type CaptureId, findingsByExchange, indexesByKey, lastPerAnalysis } from '../engine/held.ts';
+import { analysisOf, type CaptureId, findingsByExchange, indexesByKey, rememberingLast } from '../engine/held.ts';
 import { predicateOf, retriesIn } from '../filters/predicate.ts';
 import { OUTCOME_NAMES } from '../graph/words.ts';
 import type { Filters } from '../state/view.ts';
@@ -11,7 +11,7 @@ import { chartOf, extentOf } from './bins.ts';
 import { type Frame, layOut, overlapsIn } from './layout.ts';
 import type { Bar, Chart, MomentKind } from './types.ts';
 
-const layoutOf = lastPerAnalysis(layOut);
+const layoutOf = rememberingLast(layOut);
 
 export const timelineQueries = {
   /** Calls that the filters and the search leave out are drawn faintly. */

@@ -1,7 +1,7 @@
 import { findingsAt } from '../../analysis/groups.ts';
 import type { Analysis } from '../../analysis/types.ts';
 import type { Bill, CacheMiss, Outlook } from '../../cache/types.ts';
-import { type CacheDiagnostics, type Usage, usageOf } from '../../model/exchange.ts';
+import { type CacheDiagnostics, hasPrompt, type Usage, usageOf } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { formatCount, plural } from '../../model/wording.ts';
 import type { Tone } from '../ui/badge.tsx';
@@ -32,9 +32,9 @@ const TOLERANCE = 0.1;
 
 /** Part of a prompt will do only where an earlier call's usage accounts for the rest. */
 function isPredictable({ capture, chain, outlooks }: Analysis, index: number): boolean {
-  const { fidelity, request } = at(capture.exchanges, index);
-  if (fidelity === 'structure' || !request) return false;
-  const isWhole = fidelity === 'wire' && at(chain.links, index).complete;
+  const exchange = at(capture.exchanges, index);
+  if (!hasPrompt(exchange)) return false;
+  const isWhole = exchange.fidelity === 'wire' && at(chain.links, index).complete;
   return isWhole || (at(outlooks, index).anchored && at(chain.links, index).parent !== null);
 }
 

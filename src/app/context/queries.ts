@@ -1,6 +1,6 @@
 import type { Analysis } from '../../analysis/types.ts';
 import type { PrefixBreak, PromptEntry } from '../../cache/types.ts';
-import { outputOf } from '../../model/exchange.ts';
+import { hasPrompt, outputOf } from '../../model/exchange.ts';
 import type { Block } from '../../model/item.ts';
 import { asString, dig, parseJson } from '../../model/json.ts';
 import { at } from '../../model/lists.ts';
@@ -120,8 +120,9 @@ function evidenceOf(analysis: Analysis, index: number, finding: string | null, i
 }
 
 function lackOf({ capture, chain }: Analysis, index: number): ContextOutline['lacks'] {
-  const { fidelity, request, outcome, notes } = at(capture.exchanges, index);
-  if (fidelity === 'structure' || !request) return 'prompt';
+  const exchange = at(capture.exchanges, index);
+  const { fidelity, outcome, notes } = exchange;
+  if (!hasPrompt(exchange)) return 'prompt';
   if (outcome !== 'rejected' && !at(chain.links, index).complete) return 'earlier-history';
   // A reader's own note says more exactly what its transcript lacks.
   return fidelity === 'transcript' && notes.length === 0 ? 'preamble' : null;

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/types.ts';
 import { requestBody } from '../../model/body.ts';
+import { hasPrompt } from '../../model/exchange.ts';
 import { at } from '../../model/lists.ts';
 import { twinsOf } from '../details/queries.ts';
 import { displayJson } from '../editor/shorten.ts';
@@ -29,7 +30,6 @@ export const diffQueries = {
     const index = indexOfKey(analysis, key);
     const { parent, meantParent } = at(analysis.chain.links, index);
     const { baseline } = at(analysis.outlooks, index);
-    const { fidelity, request } = at(analysis.capture.exchanges, index);
     const candidates: Array<[Counterpart, number | null]> = [
       ['twin', twinsOf(analysis).get(index) ?? null],
       ['baseline', baseline === parent ? null : baseline],
@@ -43,7 +43,7 @@ export const diffQueries = {
       counterparts: candidates.flatMap(([kind, number], rank) =>
         number === null || candidates.findIndex((other) => other[1] === number) < rank ? [] : { kind, number },
       ),
-      hasPrompt: fidelity !== 'structure' && request !== null,
+      hasPrompt: hasPrompt(at(analysis.capture.exchanges, index)),
     };
   },
 

@@ -1,5 +1,5 @@
 import type { Link } from '../../chain/types.ts';
-import { type Exchange, usageOf } from '../../model/exchange.ts';
+import { type Exchange, hasPrompt, usageOf } from '../../model/exchange.ts';
 import type { RuleName } from '../../model/finding.ts';
 import { at } from '../../model/lists.ts';
 import { plural } from '../../model/wording.ts';
@@ -72,8 +72,7 @@ const BLIND_SPOTS: ReadonlyArray<{ applies: Test; says: string }> = [
   },
   { applies: ({ request }) => request === null, says: 'with an answer and no request' },
   {
-    applies: ({ fidelity, outcome, request }, { complete }) =>
-      request !== null && fidelity !== 'structure' && outcome !== 'rejected' && !complete,
+    applies: (exchange, { complete }) => hasPrompt(exchange) && exchange.outcome !== 'rejected' && !complete,
     says: 'with history that lies outside the capture',
   },
   {

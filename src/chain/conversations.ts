@@ -1,5 +1,5 @@
 import type { ConversationEdit } from '../model/capture.ts';
-import { type Exchange, outputOf } from '../model/exchange.ts';
+import { type Exchange, hasPrompt, outputOf } from '../model/exchange.ts';
 import { getOrAdd } from '../model/lists.ts';
 import { extend, without } from './history.ts';
 import type { History } from './types.ts';
@@ -45,8 +45,7 @@ export class Conversations {
     state.firstEnd = state.running.reduce((first, turn) => Math.min(first, turn.exchange.endedAt ?? 0), NEVER);
     for (const { exchange, index, context, after } of ended) {
       // With no final status, the server may or may not have appended the turn.
-      if (exchange.outcome !== 'final' || !exchange.request || exchange.fidelity === 'structure')
-        state.complete = false;
+      if (exchange.outcome !== 'final' || !hasPrompt(exchange)) state.complete = false;
       if (exchange.outcome !== 'final') continue;
       state.last = index;
       state.history =
